@@ -1,0 +1,133 @@
+//! Groups failures that one fix would mend, and puts the most useful first.
+
+use rustc_hash::FxHashMap;
+
+use super::Subject;
+use super::advice::Trouble;
+use crate::model::{Cause, Change, Explanation, Failure, Run};
+
+/// What failures with one cause have in common.
+pub(super) fn key(explanation: &Explanation, trouble: &Trouble, subject: &Subject) -> String {
+    let Explanation { expectation, observed, location, .. } = explanation;
+    match (trouble, location) {
+        // The environment is at fault, wherever that shows.
+        (Trouble::Connection(Some(what)) | Trouble::MissingModule(Some(what)), _) => what.clone(),
+        (Trouble::Connection(None), _) => without_addresses(observed),
+        (Trouble::Silent, _)
+        | (Trouble::Mismatch | Trouble::NotThrown | Trouble::Snapshot | Trouble::Timeout, None) => {
+            format!(
+                "{}\n{}\n{observed}",
+                subject.placed.source,
+                subject.placed.suite.id(subject.case)
+            )
+        }
+        (_, Some(location)) => {
+            format!("{location}\n{expectation}\n{}", without_addresses(observed))
+        }
+        (_, None) => without_addresses(observed),
+    }
+}
+
+/// An object's address differs from test to test.
+fn without_addresses(text: &str) -> String {
+    let mut parts = text.split("0x");
+    parts
+        .next()
+        .into_iter()
+        .chain(parts.map(|part| part.trim_start_matches(|c: char| c.is_ascii_hexdigit())))
+        .collect()
+}
+
+pub fn group(run: &Run) -> Vec<Cause> {
+    let mut causes = Vec::<Cause>::new();
+    let mut by_fingerprint = FxHashMap::default();
+    // A test's cause, and the reports in which it failed.
+    let mut by_test = FxHashMap::<_, (usize, Vec<usize>)>::default();
+    let parents = silent_parents(run);
+    let mut cause_of = vec![0; run.failures.len()];
+    for (at, failure) in run.failures.iter().enumerate().filter(|(at, _)| !parents.contains_key(at))
+    {
+        let placed = &run.suites[failure.suite];
+        let on_other_leg = by_test
+            .get_mut(&test_key(run, failure))
+            .filter(|(_, reports)| reports.last() != Some(&placed.report));
+        cause_of[at] = match on_other_leg {
+            Some((cause, reports)) => {
+                reports.push(placed.report);
+                *cause
+            }
+            None => {
+                let cause =
+                    *by_fingerprint.entry(failure.explanation.fingerprint).or_insert_with(|| {
+                        causes.push(Cause::default());
+                        causes.len() - 1
+                    });
+                causes[cause].tests.push(at);
+                by_test.entry(test_key(run, failure)).or_insert((cause, vec![placed.report]));
+                cause
+            }
+        };
+    }
+    for at in 0..run.failures.len() {
+        causes[cause_of[*parents.get(&at).unwrap_or(&at)]].cases += 1;
+    }
+    for cause in &mut causes {
+        cause.tests.sort_by_key(|at| urgency(&run.failures[*at]));
+        let (_, reports) = &by_test[&test_key(run, &run.failures[cause.tests[0]])];
+        cause.legs = leg_names(reports.iter().map(|at| run.reports[*at].path.as_str()).collect());
+    }
+    causes.sort_by_key(|cause| {
+        (urgency(&run.failures[cause.tests[0]]), std::cmp::Reverse(cause.tests.len()))
+    });
+    causes
+}
+
+/// The same on each matrix leg.
+fn test_key<'a>(run: &'a Run, failure: &'a Failure) -> (&'a str, Option<&'a str>, &'a str) {
+    (&run.suites[failure.suite].component, failure.explanation.test_file.as_deref(), &failure.id)
+}
+
+/// Lower comes first: what this change broke, then what it touched.
+fn urgency(failure: &Failure) -> (Change, bool) {
+    (failure.change.unwrap_or(Change::New), !failure.in_changed_code)
+}
+
+/// Go fails a parent test with its subtests. Maps each that says nothing itself to one of them.
+fn silent_parents(run: &Run) -> FxHashMap<usize, usize> {
+    let key = |failure: &Failure, id| (run.suites[failure.suite].report, id);
+    let is_silent = |failure: &Failure| {
+        failure.explanation.location.is_none() && failure.explanation.message == "Failed"
+    };
+    let failures = || run.failures.iter().enumerate();
+    let silent: FxHashMap<_, _> = failures()
+        .filter(|(_, f)| is_silent(f))
+        .map(|(at, f)| (key(f, f.id.as_str()), at))
+        .collect();
+    let mut parents = FxHashMap::default();
+    for (at, failure) in failures().filter(|(_, failure)| !silent.is_empty() && !is_silent(failure))
+    {
+        for (slash, _) in failure.id.match_indices('/') {
+            parents.extend(
+                silent.get(&key(failure, &failure.id[..slash])).map(|parent| (*parent, at)),
+            );
+        }
+    }
+    parents
+}
+
+/// What is left of the reports' paths without the segments that all share at either end.
+fn leg_names(paths: Vec<&str>) -> Vec<String> {
+    let paths: Vec<Vec<_>> = paths.iter().map(|path| path.split('/').collect()).collect();
+    let Some(shortest) = paths.iter().map(Vec::len).min().filter(|_| paths.len() > 1) else {
+        return Vec::new();
+    };
+    let start = (0..shortest - 1)
+        .take_while(|at| paths.iter().all(|path| path[*at] == paths[0][*at]))
+        .count();
+    let end = (1..shortest - start)
+        .take_while(|at| {
+            paths.iter().all(|path| path[path.len() - at] == paths[0][paths[0].len() - at])
+        })
+        .count();
+    paths.iter().map(|path| path[start..path.len() - end].join("/")).collect()
+}

@@ -1,0 +1,78 @@
+//! A runner's own diff. Runners disagree on which side `-` is, so only its legend decides.
+
+use crate::explain::sides::Sides;
+use crate::text::indent_of;
+
+const EXPECTED: &[&str] = &["expected", "want", "wanted", "snapshot", "exp"];
+const OBSERVED: &[&str] = &["received", "actual", "got", "have", "found"];
+
+pub fn sides(text: &str) -> Option<Sides> {
+    // go-cmp pads with no-break spaces at random, to keep people from parsing it.
+    let text = text.replace('\u{A0}', " ");
+    let lines: Vec<_> = text.lines().collect();
+    (0..lines.len()).find_map(|at| {
+        let (length, expected_sign) = legend(&lines[at..])?;
+        // Bun puts the legend below the diff.
+        read(&lines[at + length..], expected_sign)
+            .or_else(|| read(lines.get(1..at)?, expected_sign))
+    })
+}
+
+/// How many lines the legend takes, and the sign of the expected side.
+fn legend(lines: &[&str]) -> Option<(usize, char)> {
+    let sign_of = |line: &str, words: &[&str]| {
+        line.match_indices(['+', '-']).find_map(|(at, sign)| {
+            let word = line[at + 1..].trim_start().split(|c: char| !c.is_alphabetic()).next()?;
+            words
+                .iter()
+                .any(|known| word.eq_ignore_ascii_case(known))
+                .then(|| sign.chars().next())
+                .flatten()
+        })
+    };
+    let opens_with_sign = |line: &&str| line.trim_start().starts_with(['+', '-']);
+    let two_lines =
+        lines.get(..2).filter(|pair| pair.iter().all(opens_with_sign)).map(|pair| pair.join(" "));
+    [(1, Some(lines[0])), (2, two_lines.as_deref())].into_iter().find_map(|(length, legend)| {
+        let (expected, observed) = (sign_of(legend?, EXPECTED)?, sign_of(legend?, OBSERVED)?);
+        (expected != observed).then_some((length, expected))
+    })
+}
+
+/// Rebuilds both sides from marked lines.
+pub fn read(lines: &[&str], expected_sign: char) -> Option<Sides> {
+    let is_marked = |line: &&&str| line.trim_start().starts_with(['+', '-']);
+    let column = lines.iter().filter(is_marked).map(|line| indent_of(line)).min()?;
+    let mut marked = Vec::new();
+    for line in lines.iter().skip_while(|line| line.trim().is_empty()) {
+        let trimmed = line.trim();
+        let is_guide = trimmed.starts_with("@@")
+            || trimmed.starts_with("\\ No newline")
+            || trimmed == "^"
+            || trimmed == "...";
+        match line.get(column..).unwrap_or_default().chars().next() {
+            _ if is_guide => {}
+            Some('?') => {}
+            _ if trimmed.is_empty() => marked.push((' ', "")),
+            Some(sign @ ('+' | '-' | ' ' | '\t')) if indent_of(line) >= column => {
+                marked.push((sign, &line[column + 1..]))
+            }
+            _ => break,
+        }
+    }
+    let shared_indent = marked
+        .iter()
+        .filter(|(_, text)| !text.trim().is_empty())
+        .map(|(_, text)| indent_of(text))
+        .min()?;
+    let without = |other: char| {
+        let lines = marked
+            .iter()
+            .filter(|(sign, _)| *sign != other)
+            .map(|(_, text)| text.get(shared_indent..).unwrap_or_default());
+        lines.collect::<Vec<_>>().join("\n").trim_matches('\n').to_owned()
+    };
+    let observed_sign = if expected_sign == '-' { '+' } else { '-' };
+    Some(Sides::new(without(observed_sign), without(expected_sign)))
+        .filter(|sides| sides.expected != sides.observed)
+}

@@ -1,0 +1,104 @@
+//! Sides on lines of their own: `Expected: 3`, then `Received: 2`.
+
+use crate::explain::shape::Nesting;
+use crate::explain::sides::Sides;
+use crate::text::dedent;
+
+const EXPECTED: &[&str] = &["expected", "wanted", "want", "expect", "exp"];
+const OBSERVED: &[&str] = &[
+    "received", "actual", "but was", "but got", "but had", "but", "got", "obtained", "found",
+    "have",
+];
+
+pub struct Labelled<'a> {
+    /// Such as `length` in `Expected length:`.
+    pub qualifier: &'a str,
+    pub value: String,
+}
+
+pub fn sides(text: &str) -> Option<Sides> {
+    let (expected, observed) = pair(text);
+    let (expected, observed) = (expected?, observed?);
+    let is_plain = |side: &Labelled| {
+        matches!(
+            side.qualifier,
+            "" | "value" | "string" | "object" | "array" | "collection contained"
+        )
+    };
+    let shown = |side: &Labelled| {
+        if is_plain(side) {
+            side.value.clone()
+        } else {
+            format!("{} {}", side.qualifier, side.value)
+        }
+    };
+    Some(Sides {
+        is_equality: is_plain(&expected),
+        ..Sides::new(shown(&expected), shown(&observed))
+    })
+}
+
+/// Where there are several of each, two with one qualifier belong together.
+pub fn pair(text: &str) -> (Option<Labelled<'_>>, Option<Labelled<'_>>) {
+    let lines: Vec<_> = text.lines().collect();
+    let all = |labels: &'static [&str]| {
+        (0..lines.len()).filter_map(|at| labelled(&lines[at..], labels)).take(8).collect::<Vec<_>>()
+    };
+    let (mut expected, mut observed) = (all(EXPECTED), all(OBSERVED));
+    let matching = expected.iter().enumerate().find_map(|(e, side)| {
+        Some((e, observed.iter().position(|other| other.qualifier == side.qualifier)?))
+    });
+    let (e, o) = matching.unwrap_or((0, 0));
+    (
+        (e < expected.len()).then(|| expected.swap_remove(e)),
+        (o < observed.len()).then(|| observed.swap_remove(o)),
+    )
+}
+
+/// The value after one label, such as xUnit's `Collection:`.
+pub fn value(text: &str, labels: &[&str]) -> Option<String> {
+    let lines: Vec<_> = text.lines().collect();
+    (0..lines.len()).find_map(|at| labelled(&lines[at..], labels)).map(|found| found.value)
+}
+
+/// The qualifier, and what follows the colon.
+fn label<'a>(line: &'a str, labels: &[&str]) -> Option<(&'a str, &'a str)> {
+    let (label, rest) = line.trim_start().split_once(':')?;
+    let known = labels.iter().find(|known| {
+        label.get(..known.len()).is_some_and(|start| start.eq_ignore_ascii_case(known))
+    })?;
+    let qualifier = &label[known.len()..];
+    let is_qualifier = |word: &str| {
+        word.chars().all(char::is_alphabetic) && !matches!(word, "to" | "but" | "a" | "an" | "be")
+    };
+    let fits = (qualifier.is_empty() || qualifier.starts_with(' '))
+        && qualifier.split_whitespace().count() <= 3;
+    (fits && qualifier.split_whitespace().all(is_qualifier))
+        .then(|| (qualifier.trim(), rest.trim()))
+}
+
+fn labelled<'a>(lines: &[&'a str], labels: &[&str]) -> Option<Labelled<'a>> {
+    let (qualifier, first) = label(lines[0], labels)?;
+    let mut nesting = Nesting::default();
+    nesting.feed(first);
+    let more = lines[1..]
+        .iter()
+        .copied()
+        .skip_while(|line| first.is_empty() && line.trim().is_empty())
+        .take_while(|line| {
+            let is_other = label(line, EXPECTED).or_else(|| label(line, OBSERVED)).is_some()
+                || line.trim_start().starts_with(['↑', '↓'])
+                || line.ends_with("-^");
+            let continues = !is_other
+                && (!nesting.is_closed() || (first.is_empty() && !line.trim().is_empty()));
+            nesting.feed(line);
+            continues
+        });
+    let more: Vec<_> = more.collect();
+    let value = if first.is_empty() {
+        dedent(more.into_iter())
+    } else {
+        [first].into_iter().chain(more).collect::<Vec<_>>().join("\n")
+    };
+    Some(Labelled { qualifier, value: value.trim_end().into() })
+}

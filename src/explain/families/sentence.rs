@@ -1,0 +1,110 @@
+//! Sides within a sentence, as many libraries and hand-written messages have them.
+
+use crate::explain::shape::{Nesting, capture};
+use crate::explain::sides::Sides;
+use crate::text::first_line;
+
+pub fn sides(text: &str) -> Option<Sides> {
+    expected_to(text).or_else(|| keywords(first_line(text)))
+}
+
+/// `expected 2875 to equal 2940`: Chai, Vitest, Jasmine, RSpec and Minitest. The observed value is first.
+pub fn expected_to(text: &str) -> Option<Sides> {
+    let paragraph =
+        text.trim().split("\n\n").next()?.trim_end_matches("// Object.is equality").trim_end();
+    let sentence =
+        paragraph.strip_suffix('.').filter(|rest| !rest.ends_with('.')).unwrap_or(paragraph);
+    let (claim, subject) = capture(sentence, "{_}expected {o} to {e}")?;
+    let (claim, subject) = match subject.strip_suffix(" not") {
+        Some(subject) => (format!("not to {claim}"), subject),
+        None => (format!("to {claim}"), subject),
+    };
+    let outcomes = ["{e} but got {o}", "{e}, got {o}", "{e} but {o}"];
+    let told = outcomes.iter().find_map(|pattern| capture(&claim, pattern));
+    let is_about_call = ["to throw", "to be rejected", "to be called", "to have been called"]
+        .iter()
+        .any(|verb| claim.starts_with(verb));
+    let (claim, observed) = match told {
+        Some((claim, outcome)) => (claim.trim_end_matches(','), outcome),
+        None if claim.starts_with("to throw") => (&*claim, "nothing was thrown"),
+        None if is_about_call => (&*claim, "it was not"),
+        None => (&*claim, subject),
+    };
+    let equalities = [
+        "to deeply equal ",
+        "to strictly equal ",
+        "to deep equal ",
+        "to equal ",
+        "to eql ",
+        "to eq ",
+    ];
+    // After "to be", a lower-case word starts a description, unless it is a value.
+    let is_value = |rest: &&str| {
+        !rest.starts_with(|c: char| c.is_lowercase() || "<>=".contains(c))
+            || ["true", "false", "null", "undefined", "nil"].contains(rest)
+    };
+    let value = equalities
+        .iter()
+        .find_map(|verb| claim.strip_prefix(verb))
+        .or_else(|| claim.strip_prefix("to be ").filter(is_value));
+    Some(
+        value
+            .map_or_else(|| Sides::described(claim, observed), |value| Sides::new(value, observed)),
+    )
+}
+
+/// `got 3, want 4`, `expected 4 but was 3`, `Total() = 3; want 4`, in either order.
+pub fn keywords(line: &str) -> Option<Sides> {
+    const EXPECTED: &[&str] =
+        &["want", "wanted", "wants", "expected", "expect", "expecting", "should be"];
+    const OBSERVED: &[&str] = &[
+        "got",
+        "but was",
+        "but found",
+        "but is",
+        "but received",
+        "actual",
+        "received",
+        "have",
+        "returned",
+        "was",
+        "found",
+        "is",
+        "=",
+    ];
+    let lower = line.to_ascii_lowercase();
+    let (expected_at, expected_end) = find_word(&lower, EXPECTED, 0..lower.len())?;
+    let after = find_word(&lower, &OBSERVED[..OBSERVED.len() - 2], expected_end..lower.len());
+    let before = find_word(&lower, OBSERVED, 0..expected_at);
+    let (expected, observed) = match (before, after) {
+        (Some((at, end)), _) if after.is_none() || lower[at..].starts_with("got") => {
+            (&line[expected_end..], &line[end..expected_at])
+        }
+        (_, Some((at, end))) => (&line[expected_end..at], &line[end..]),
+        _ => return None,
+    };
+    let [expected, observed] = [expected, observed].map(|side| {
+        let side = side.trim_start_matches([':', '=', ' ']).trim_end();
+        side.strip_suffix(" but").unwrap_or(side).trim_end_matches([',', ';', ' '])
+    });
+    let is_prose = expected.starts_with(char::is_lowercase) && expected.contains(' ');
+    (!expected.is_empty() && !observed.is_empty())
+        .then(|| Sides { is_equality: !is_prose, ..Sides::new(expected, observed) })
+}
+
+/// The first of `words`, in their order, that stands alone and outside all quotes within `range`.
+fn find_word(text: &str, words: &[&str], range: std::ops::Range<usize>) -> Option<(usize, usize)> {
+    words.iter().find_map(|word| {
+        let (mut nesting, mut scanned) = (Nesting::default(), range.start);
+        text[range.clone()]
+            .match_indices(word)
+            .map(|(at, _)| (range.start + at, range.start + at + word.len()))
+            .find(|&(start, end)| {
+                nesting.feed(&text[scanned..start]);
+                scanned = start;
+                nesting.is_closed()
+                    && (start == 0 || text[..start].ends_with([' ', ',', ';', ':']))
+                    && text[end..].starts_with([' ', ':', '='])
+            })
+    })
+}

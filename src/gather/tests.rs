@@ -1,0 +1,162 @@
+//! Places each test report's suites in the repository, and lets each run count once.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{Findings, Gatherer, retries, twins};
+use crate::discover::Candidate;
+use crate::model::{Crash, Kind, PlacedSuite, ReportFile, Run, Suite, TestReport};
+use crate::readers::{Format, TESTNG_COPY};
+use crate::repo::Context;
+use crate::secrets::Secrets;
+use crate::{paths, text};
+
+/// A test report that was read and placed.
+pub struct Read<'a> {
+    pub candidate: &'a Candidate,
+    pub format: &'static str,
+    pub component: String,
+    pub suites: Vec<PlacedSuite>,
+    size: usize,
+    producer: String,
+    crashes: Vec<Crash>,
+}
+
+impl Gatherer<'_> {
+    pub(super) fn prepare<'c>(
+        &self,
+        candidate: &'c Candidate,
+        format: &Format,
+        size: usize,
+        mut report: TestReport,
+        context: &Context,
+    ) -> Read<'c> {
+        // Before blanking, which could make two names equal.
+        if self.retries {
+            retries::fold(&mut report);
+        }
+        for crash in &mut report.crashes {
+            self.secrets.scrub(&mut crash.scope);
+            self.secrets.scrub(&mut crash.reason);
+        }
+        let suites =
+            report.suites.into_par_iter().with_min_len(64).filter(|suite| !suite.cases.is_empty());
+        Read {
+            suites: suites.map(|suite| self.place(suite, &candidate.path, context)).collect(),
+            candidate,
+            format: format.name,
+            component: context.component.into(),
+            size,
+            producer: report.producer,
+            crashes: report.crashes,
+        }
+    }
+
+    fn place(&self, mut suite: Suite, report: &str, context: &Context) -> PlacedSuite {
+        let file = self.repo.test_file(&suite, context);
+        let component = match file {
+            Some(file) => file.component(),
+            None => self
+                .repo
+                .go_package(&suite.class, context)
+                .map_or(context.component, |folder| self.repo.component_of(&folder)),
+        };
+        scrub(&mut suite, self.secrets);
+        let source = file
+            .map(|file| file.path())
+            .or_else(|| suite.stated_file().map(|stated| paths::normalise(stated).into()));
+        let source = source.unwrap_or_else(|| report.into());
+        PlacedSuite {
+            suite,
+            report: 0,
+            source,
+            in_repository: file.is_some(),
+            component: component.into(),
+        }
+    }
+}
+
+fn scrub(suite: &mut Suite, secrets: &Secrets) {
+    [&mut suite.scope, &mut suite.class, &mut suite.file, &mut suite.host]
+        .into_iter()
+        .for_each(|text| secrets.scrub(text));
+    if suite.ancestors.iter().any(|name| secrets.scrubbed(name) != **name) {
+        suite.ancestors =
+            suite.ancestors.iter().map(|name| secrets.scrubbed(name).into()).collect();
+    }
+    for case in &mut suite.cases {
+        secrets.scrub(&mut case.name);
+        if let Some(detail) = &mut case.detail {
+            let sides = detail.sides.iter_mut().flat_map(|(expected, actual)| [expected, actual]);
+            let texts = [
+                &mut detail.message,
+                &mut detail.kind,
+                &mut detail.text,
+                &mut detail.output,
+                &mut detail.file,
+            ];
+            texts.into_iter().chain(sides).for_each(|text| secrets.scrub(text));
+        }
+    }
+}
+
+pub fn add(mut reports: Vec<Read>, run: &mut Run, findings: &mut Findings) {
+    drop_testng_copies(&mut reports);
+    drop_identical(&mut reports);
+    let folded = twins::fold(&mut reports);
+    findings.distinct_test_reports = reports.len() - folded;
+    run.reports.extend(reports.iter().map(|read| ReportFile {
+        path: read.candidate.path.clone(),
+        format: read.format,
+        kind: Kind::Tests,
+        producer: read.producer.clone(),
+    }));
+    run.reports.sort_by(|a, b| a.path.cmp(&b.path));
+    for read in reports {
+        let path = &read.candidate.path;
+        let report = run.reports.partition_point(|report| report.path < *path);
+        run.suites.extend(read.suites.into_iter().map(|suite| PlacedSuite { report, ..suite }));
+        findings.crashes.extend(read.crashes.into_iter().map(|crash| (path.clone(), crash)));
+    }
+}
+
+/// TestNG writes each run three times, and Surefire once more. Surefire's count, else TestNG's own.
+fn drop_testng_copies(reports: &mut Vec<Read>) {
+    let folder_of = |read: &Read| paths::split(&read.candidate.path).0.to_owned();
+    let is_surefire = |read: &Read| {
+        paths::split(&read.candidate.path).1.starts_with("TEST-") && read.producer != TESTNG_COPY
+    };
+    let folders: Vec<_> =
+        reports.iter().filter(|read| read.format == "testng").map(folder_of).collect();
+    for folder in folders {
+        let is_maven = folder.ends_with("surefire-reports") || folder.ends_with("failsafe-reports");
+        let has_surefire =
+            is_maven && reports.iter().any(|read| is_surefire(read) && folder_of(read) == folder);
+        reports.retain(|read| match paths::below(&folder, &read.candidate.path) {
+            None => true,
+            Some(inner) if has_surefire => is_surefire(read) && !inner.contains('/'),
+            Some(inner) => read.producer != TESTNG_COPY && !inner.starts_with("junitreports/"),
+        });
+    }
+}
+
+fn drop_identical(reports: &mut Vec<Read>) {
+    // Only files that agree in all that is at hand are read again.
+    let likeness = |read: &Read| {
+        let first =
+            read.suites.first().map(|placed| (&placed.suite.scope, &placed.suite.cases[0].name));
+        (read.size, text::hash(first))
+    };
+    let mut alike = FxHashMap::<_, usize>::default();
+    reports.iter().for_each(|read| *alike.entry(likeness(read)).or_default() += 1);
+    let digest = |read: &Read| {
+        let bytes = std::fs::read(&read.candidate.disk).ok()?;
+        Some(<sha2::Sha256 as sha2::Digest>::digest(bytes))
+    };
+    let digests: Vec<_> = reports
+        .par_iter()
+        .map(|read| (alike[&likeness(read)] > 1).then(|| digest(read)).flatten())
+        .collect();
+    let (mut digests, mut seen) = (digests.into_iter(), rustc_hash::FxHashSet::default());
+    reports.retain(|_| digests.next().flatten().is_none_or(|digest| seen.insert(digest)));
+}

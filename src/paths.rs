@@ -1,0 +1,106 @@
+//! Paths as text: segments joined by `/`, whatever system wrote them.
+
+use std::borrow::Cow;
+use std::path::{Component, Path, PathBuf};
+
+/// A stated path with `/` for `\`, no `.` or inner `..`, and no `file://`.
+pub fn normalise(stated: &str) -> Cow<'_, str> {
+    let stated = stated.trim();
+    let is_plain = |segment: &str| !matches!(segment, "" | "." | "..");
+    if !stated.contains(['\\', ':'])
+        && stated.strip_prefix('/').unwrap_or(stated).split('/').all(is_plain)
+    {
+        return stated.into();
+    }
+    let mut path = match stated.strip_prefix("file://").or_else(|| stated.strip_prefix("file:")) {
+        Some(url) => percent_encoding::percent_decode_str(url).decode_utf8_lossy().into_owned(),
+        None => stated.into(),
+    }
+    .replace('\\', "/");
+    if path.strip_prefix('/').is_some_and(has_drive) {
+        path.remove(0);
+    }
+    if has_drive(&path) {
+        path[..1].make_ascii_uppercase();
+    }
+    let mut segments = Vec::new();
+    for segment in path.split('/') {
+        match segment {
+            "" | "." => {}
+            ".." if segments.last().is_some_and(|last| *last != "..") => drop(segments.pop()),
+            _ => segments.push(segment),
+        }
+    }
+    format!("{}{}", if path.starts_with('/') { "/" } else { "" }, segments.join("/")).into()
+}
+
+fn has_drive(path: &str) -> bool {
+    matches!(path.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic())
+}
+
+pub fn is_absolute(path: &str) -> bool {
+    path.starts_with('/') || has_drive(path)
+}
+
+/// The folder, empty at the top, and the name.
+pub fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+pub fn extension(path: &str) -> &str {
+    split(path).1.rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+pub fn join(folder: &str, path: &str) -> String {
+    if folder.is_empty() || path.is_empty() {
+        [folder, path].concat()
+    } else {
+        [folder, "/", path].concat()
+    }
+}
+
+/// `path` relative to `folder`, if it is that folder or below it.
+pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    match path.strip_prefix(folder)? {
+        rest if folder.is_empty() || rest.is_empty() => Some(rest),
+        rest => rest.strip_prefix('/'),
+    }
+}
+
+/// A folder and each one above it, ending with the empty top.
+pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> + Clone {
+    std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| split(folder).0))
+}
+
+/// A place on disk as the outputs show it.
+pub fn relative(base: &Path, path: &Path) -> String {
+    let relative = pathdiff::diff_paths(path, base).unwrap_or_else(|| path.into());
+    relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// The top of the git work tree that holds `folder`.
+pub fn work_tree(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git").exists())
+}
+
+/// Where an absolute path leads once its links are followed. It need not exist yet.
+pub fn real(path: &Path) -> PathBuf {
+    let mut real = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(real.pop()),
+            Component::Normal(name) => {
+                real.push(name);
+                real = dunce::canonicalize(&real).unwrap_or(real);
+            }
+            Component::CurDir => {}
+            Component::Prefix(_) | Component::RootDir => real.push(part),
+        }
+    }
+    real
+}
+
+/// Whether a path that a pull request could choose stays among the repository's own files.
+pub fn is_confined(root: &Path, path: &Path) -> bool {
+    real(path).strip_prefix(root).is_ok_and(|inside| !inside.iter().any(|name| name == ".git"))
+}

@@ -1,0 +1,5 @@
+//! SBOM formats.
+
+pub mod cyclonedx;
+pub mod spdx;
+pub mod unsupported;

@@ -1,0 +1,377 @@
+//! A cursor over quick-xml that borrows from the text and checks that a document is whole.
+
+use std::borrow::Cow;
+
+use quick_xml::errors::{Error, SyntaxError};
+use quick_xml::escape::resolve_xml_entity;
+use quick_xml::events::attributes::Attributes;
+use quick_xml::events::{BytesRef, BytesStart, Event};
+
+use super::source::Piece;
+use super::{Rejection, Result, Source};
+
+pub const MAX_NESTING: usize = 100;
+/// For elements of any kind: far above what 100 suites need, far below what would cost memory.
+const MAX_DEPTH: usize = 10 * MAX_NESTING;
+
+/// What the cursor needs to know of a format.
+pub struct Grammar {
+    /// The openings of records at which a large document may be cut.
+    pub seams: &'static [&'static str],
+    /// The element that may hold itself, to [`MAX_NESTING`] levels.
+    pub nesting: &'static str,
+}
+
+/// Reads a document into a flat list of items.
+///
+/// `visit` gets each node that it has not itself consumed. It may meet any record first and must
+/// keep no state but the items, because each piece of a large document is visited on its own.
+pub fn items<T: Send>(
+    source: &Source,
+    grammar: &Grammar,
+    visit: impl for<'a> Fn(&mut Xml<'a>, Node<'a>, &mut Vec<T>) -> Result<()> + Sync,
+) -> Result<Vec<T>> {
+    let read = |piece: &Piece| {
+        let mut xml = Xml::new(piece.text, grammar.nesting, Some(piece));
+        let mut items = Vec::new();
+        let walked = xml.walk(|xml, node| visit(xml, node, &mut items));
+        walked.map(|()| (items, xml.edges()))
+    };
+    source.in_pieces(grammar.seams, read, |pieces| {
+        let (items, edges): (Vec<_>, Vec<_>) = pieces.into_iter().unzip();
+        check_seams(edges, grammar.nesting)?;
+        Ok(items.into_iter().flatten().collect())
+    })
+}
+
+pub fn root(text: &str) -> Option<Tag<'_>> {
+    let mut xml = Xml::new(text, "", None);
+    xml.allow_entities = true;
+    match xml.next() {
+        Ok(Some(Node::Open(tag))) => Some(tag),
+        _ => None,
+    }
+}
+
+/// Checks that a text is well-formed.
+pub fn check(text: &str) -> Result<()> {
+    Xml::new(text, "", None).walk(|_, _| Ok(()))
+}
+
+pub enum Node<'a> {
+    Open(Tag<'a>),
+    /// Follows every `Open` that was not consumed, that of an empty element too.
+    Close(&'a str),
+}
+
+#[derive(Clone, Copy)]
+pub struct Tag<'a> {
+    pub name: &'a str,
+    /// The name and the attributes.
+    content: &'a str,
+    depth: usize,
+}
+
+impl<'a> Tag<'a> {
+    /// The values of the attributes called `names`, still escaped.
+    #[inline]
+    pub fn attributes<const N: usize>(&self, names: [&str; N]) -> Result<[Option<&'a str>; N]> {
+        let mut values = [None; N];
+        // Repeats are caught below, without the list of keys that quick-xml would allocate.
+        for attribute in Attributes::new(self.content, self.name.len()).with_checks(false) {
+            let attribute = attribute.map_err(|fault| self.malformed(fault))?;
+            let wanted = names.iter().position(|name| *name == attribute.key.0);
+            if let (Some(at), Cow::Borrowed(value)) = (wanted, attribute.value)
+                && values[at].replace(value).is_some()
+            {
+                return Err(self.malformed(format_args!("{} is given twice", names[at])));
+            }
+        }
+        Ok(values)
+    }
+
+    /// The values of the attributes called `names`, unescaped, and empty where absent.
+    pub fn texts<const N: usize>(&self, names: [&str; N]) -> Result<[Cow<'a, str>; N]> {
+        Ok(self.attributes(names)?.map(unescape))
+    }
+
+    #[cold]
+    fn malformed(&self, fault: impl std::fmt::Display) -> Rejection {
+        Rejection::malformed("XML", format_args!("in <{}>, {fault}", self.name))
+    }
+}
+
+/// Resolves references. One that XML does not define stays as written, so no entity ever expands.
+pub fn unescape(raw: Option<&str>) -> Cow<'_, str> {
+    let raw = raw.unwrap_or_default();
+    if !raw.contains('&') {
+        return raw.into();
+    }
+    let mut text = String::with_capacity(raw.len());
+    push_unescaped(raw, &mut text);
+    text.into()
+}
+
+fn push_unescaped(raw: &str, text: &mut String) {
+    let mut parts = raw.split('&');
+    text.extend(parts.next());
+    for part in parts {
+        match part.split_once(';') {
+            Some((name, rest)) => {
+                push_reference(name, text);
+                text.push_str(rest);
+            }
+            None => text.extend(["&", part]),
+        }
+    }
+}
+
+fn push_reference(name: &str, text: &mut String) {
+    match (resolve_xml_entity(name), BytesRef::new(name).resolve_char_ref()) {
+        (Some(known), _) => text.push_str(known),
+        (_, Ok(Some(character))) => text.push(character),
+        // Such as `&#0;`, which stands for no character.
+        (_, Err(_)) => {}
+        (_, Ok(None)) => text.extend(["&", name, ";"]),
+    }
+}
+
+/// The markup inside an element, left unread until its text is wanted.
+#[derive(Clone, Copy)]
+pub struct Content<'a>(&'a str);
+
+impl Content<'_> {
+    pub fn text(self) -> String {
+        let mut reader = quick_xml::Reader::from_str(self.0);
+        reader.config_mut().allow_dangling_amp = true;
+        let mut text = String::with_capacity(self.0.len());
+        loop {
+            match reader.read_event() {
+                Ok(Event::Text(part)) => text.push_str(&part),
+                Ok(Event::CData(part)) => text.push_str(&part),
+                Ok(Event::GeneralRef(name)) => push_reference(&name, &mut text),
+                Ok(Event::Eof) | Err(_) => return text,
+                Ok(_) => {}
+            }
+        }
+    }
+}
+
+pub struct Xml<'a> {
+    text: &'a str,
+    piece: Option<&'a Piece<'a>>,
+    reader: quick_xml::Reader<&'a [u8]>,
+    open: Vec<&'a str>,
+    /// The innermost open element is an empty one, whose `Close` is due.
+    in_empty: bool,
+    /// End tags whose start must be in an earlier piece.
+    stray_ends: Vec<String>,
+    /// A declaration or the start of the text promises an element that has not come yet.
+    awaits_root: bool,
+    allow_entities: bool,
+    nesting: &'static str,
+    nested: usize,
+    deepest: usize,
+}
+
+impl<'a> Xml<'a> {
+    fn new(text: &'a str, nesting: &'static str, piece: Option<&'a Piece<'a>>) -> Self {
+        let text = text.trim_start_matches('\u{FEFF}');
+        let mut reader = quick_xml::Reader::from_str(text);
+        let config = reader.config_mut();
+        config.allow_dangling_amp = true;
+        config.trim_text_start = true;
+        // `close` checks the names, across pieces too.
+        config.check_end_names = false;
+        config.allow_unmatched_ends = true;
+        Self {
+            text,
+            piece,
+            reader,
+            open: Vec::new(),
+            in_empty: false,
+            stray_ends: Vec::new(),
+            awaits_root: true,
+            allow_entities: false,
+            nesting,
+            nested: 0,
+            deepest: 0,
+        }
+    }
+
+    /// The next element inside `parent`, at any depth; `None` once `parent` has closed.
+    #[inline]
+    pub fn descendant(&mut self, parent: &Tag) -> Result<Option<Tag<'a>>> {
+        while self.open.len() > parent.depth {
+            match self.next()? {
+                Some(Node::Open(tag)) => return Ok(Some(tag)),
+                Some(Node::Close(_)) => {}
+                None => return Err(self.cut_short()),
+            }
+        }
+        Ok(None)
+    }
+
+    /// The next element directly inside `parent`.
+    pub fn child(&mut self, parent: &Tag) -> Result<Option<Tag<'a>>> {
+        loop {
+            match self.descendant(parent)? {
+                Some(tag) if tag.depth > parent.depth + 1 => {}
+                found => return Ok(found),
+            }
+        }
+    }
+
+    /// Consumes an element that has just opened.
+    pub fn content(&mut self, element: &Tag) -> Result<Content<'a>> {
+        let start = self.position();
+        while self.descendant(element)?.is_some() {}
+        let with_end_tag = self.text.get(start..self.position()).unwrap_or_default();
+        Ok(Content(with_end_tag.rfind("</").map_or("", |end| &with_end_tag[..end])))
+    }
+
+    /// Consumes an element that has just opened, and gives its text.
+    pub fn text(&mut self, element: &Tag) -> Result<String> {
+        Ok(self.content(element)?.text())
+    }
+
+    /// Counts instrumented lines against the report's limit.
+    pub fn mark(&self, lines: usize) -> Result<()> {
+        self.piece.map_or(Ok(()), |piece| piece.mark(lines))
+    }
+
+    fn walk(&mut self, mut visit: impl FnMut(&mut Self, Node<'a>) -> Result<()>) -> Result<()> {
+        let mut to_the_end = || {
+            while let Some(node) = self.next()? {
+                visit(self, node)?;
+            }
+            let is_whole = self.piece.is_none_or(|piece| piece.is_first && piece.is_last);
+            if self.awaits_root || (is_whole && !self.open.is_empty()) {
+                return Err(self.cut_short());
+            }
+            Ok(())
+        };
+        to_the_end().map_err(|rejection| rejection.at(self.text, self.position()))
+    }
+
+    #[inline]
+    fn next(&mut self) -> Result<Option<Node<'a>>> {
+        if std::mem::take(&mut self.in_empty) {
+            return Ok(self.pop().map(Node::Close));
+        }
+        loop {
+            match self.reader.read_event() {
+                Ok(Event::Start(tag)) => return self.open(&tag, ">".len()),
+                Ok(Event::Empty(tag)) => {
+                    self.in_empty = true;
+                    return self.open(&tag, "/>".len());
+                }
+                Ok(Event::End(tag)) => return self.close(&tag),
+                Ok(Event::Eof) => return Ok(None),
+                // A second run that appended to a file which the first left unfinished.
+                Ok(Event::Decl(_)) if !self.open.is_empty() => return Err(self.cut_short()),
+                Ok(Event::Decl(_)) => self.awaits_root = true,
+                Ok(Event::DocType(doctype))
+                    if doctype.contains("<!ENTITY") && !self.allow_entities =>
+                {
+                    return Err(Rejection::new(
+                        "declares XML entities, which debrief never expands",
+                        "No runner writes those: find out where this file came from.",
+                    ));
+                }
+                Ok(_) => {}
+                Err(Error::Syntax(fault)) if fault != SyntaxError::InvalidBangMarkup => {
+                    return Err(self.cut_short());
+                }
+                Err(fault) => return Err(Rejection::malformed("XML", fault)),
+            }
+        }
+    }
+
+    #[inline]
+    fn open(&mut self, tag: &BytesStart, closer: usize) -> Result<Option<Node<'a>>> {
+        // The event borrows from the text for as long as it lives; this slice borrows for longer.
+        let end = self.position() - closer;
+        let content = self.text.get(end - tag.len()..end).unwrap_or_default();
+        let name = content.get(..tag.name().0.len()).unwrap_or_default();
+        let depth = self.open.len();
+        self.open.push(name);
+        self.awaits_root = false;
+        if name == self.nesting {
+            self.nested += 1;
+            self.deepest = self.deepest.max(self.nested);
+        }
+        if self.nested > MAX_NESTING || depth > MAX_DEPTH {
+            return Err(too_deep());
+        }
+        Ok(Some(Node::Open(Tag { name, content, depth })))
+    }
+
+    fn close(&mut self, name: &str) -> Result<Option<Node<'a>>> {
+        match self.pop() {
+            Some(open) if open == name => Ok(Some(Node::Close(open))),
+            Some(open) => {
+                Err(Rejection::malformed("XML", format_args!("</{name}> closes <{open}>")))
+            }
+            None if self.piece.is_none_or(|piece| piece.is_first) => {
+                Err(Rejection::malformed("XML", format_args!("</{name}> closes nothing")))
+            }
+            None => {
+                self.stray_ends.push(name.to_owned());
+                let before =
+                    self.text.get(..self.position() - ">".len()).unwrap_or_default().trim_end();
+                Ok(Some(Node::Close(before.get(before.len() - name.len()..).unwrap_or_default())))
+            }
+        }
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<&'a str> {
+        let name = self.open.pop()?;
+        self.nested -= usize::from(name == self.nesting);
+        Some(name)
+    }
+
+    fn position(&self) -> usize {
+        self.reader.buffer_position() as usize
+    }
+
+    #[cold]
+    fn cut_short(&self) -> Rejection {
+        match self.open.last() {
+            Some(name) => {
+                Rejection::cut_short(format_args!("inside <{}>", crate::text::head(name, 60)))
+            }
+            None => Rejection::cut_short("before its root element"),
+        }
+    }
+
+    fn edges(self) -> Edges {
+        let left_open = self.open.into_iter().map(str::to_owned).collect();
+        Edges { stray_ends: self.stray_ends, left_open, deepest: self.deepest }
+    }
+}
+
+pub fn too_deep() -> Rejection {
+    Rejection::too_large(format_args!("{MAX_NESTING} nested levels"))
+}
+
+/// What a piece leaves for its neighbours to match.
+struct Edges {
+    stray_ends: Vec<String>,
+    left_open: Vec<String>,
+    deepest: usize,
+}
+
+/// An error here is never shown: it makes the document be read again, whole.
+fn check_seams(pieces: Vec<Edges>, nesting: &str) -> Result<()> {
+    let mut open = Vec::new();
+    let fits = pieces.into_iter().all(|piece| {
+        let nested = open.iter().filter(|name| *name == nesting).count();
+        let shallow = nested + piece.deepest <= MAX_NESTING && open.len() <= MAX_DEPTH;
+        let matched = piece.stray_ends.into_iter().all(|name| open.pop() == Some(name));
+        open.extend(piece.left_open);
+        shallow && matched
+    });
+    if fits && open.is_empty() { Ok(()) } else { Err(Rejection::cut_short("between pieces")) }
+}

@@ -1,0 +1,107 @@
+//! Small helpers for text that came from outside.
+
+use std::borrow::Cow;
+
+/// Drops colour codes and control characters, and ends every line with `\n`.
+pub fn clean(text: &str) -> Cow<'_, str> {
+    // 0xC2 opens the C1 controls and 0xEF the non-characters that XML forbids.
+    let suspect = |byte: u8| matches!(byte, 0..=8 | 11..=31 | 0x7F | 0xC2 | 0xEF);
+    if !text.bytes().fold(false, |found, byte| found | suspect(byte)) {
+        return text.into();
+    }
+    let plain = anstream::adapter::strip_str(text).to_string();
+    let plain = plain.replace("\r\n", "\n").replace('\r', "\n");
+    let keep = |c: &char| match c {
+        '\n' | '\t' => true,
+        '\u{FFFE}' | '\u{FFFF}' => false,
+        _ => !c.is_control(),
+    };
+    plain.chars().filter(keep).collect::<String>().into()
+}
+
+/// Turns each line break, and the space around it, into one space.
+pub fn one_line(text: &str) -> String {
+    let lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+    lines.collect::<Vec<_>>().join(" ")
+}
+
+/// At most about `limit` bytes from the start, with an ellipsis if that is not all.
+pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
+    if text.len() <= limit { text.into() } else { format!("{}…", head(text, limit)).into() }
+}
+
+pub fn head(text: &str, limit: usize) -> &str {
+    &text[..text.floor_char_boundary(limit)]
+}
+
+/// The last whole lines that fit in `limit` bytes, or the end of the last line.
+pub fn tail(text: &str, limit: usize) -> &str {
+    let text = text.trim_end();
+    if text.len() <= limit {
+        return text;
+    }
+    let end = &text[text.ceil_char_boundary(text.len() - limit)..];
+    end.split_once('\n').map_or(end, |(_, whole_lines)| whole_lines)
+}
+
+pub fn first_line(text: &str) -> &str {
+    text.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default()
+}
+
+pub fn indent_of(line: &str) -> usize {
+    line.len() - line.trim_start_matches([' ', '\t']).len()
+}
+
+/// Removes the indentation that all lines share.
+pub fn dedent<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> String {
+    let filled = lines.clone().filter(|line| !line.trim().is_empty());
+    let shared = filled.map(indent_of).min().unwrap_or(0);
+    lines.map(|line| &line[shared.min(indent_of(line))..]).collect::<Vec<_>>().join("\n")
+}
+
+/// `1,234`.
+pub fn grouped(number: impl ToString) -> String {
+    let mut digits = number.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    digits
+}
+
+/// `1 test`, `2 tests`, `3 vulnerabilities`.
+pub fn counted(count: impl ToString, noun: &str) -> String {
+    let count = grouped(count);
+    match noun.strip_suffix('y') {
+        _ if count == "1" => format!("1 {noun}"),
+        Some(stem) => format!("{count} {stem}ies"),
+        None => format!("{count} {noun}s"),
+    }
+}
+
+/// `a, b, c and 4 more`.
+pub fn some_of<T: AsRef<str>>(items: &[T], limit: usize) -> String {
+    let shown: Vec<_> = items.iter().take(limit).map(T::as_ref).collect();
+    match items.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {} more", shown.join(", "), grouped(more)),
+    }
+}
+
+/// Keeps a line from being obeyed by a CI runner that meets it in a log.
+///
+/// GitHub runs `::name` at the start of a line and `##[name` anywhere in it. A zero-width space
+/// breaks both and changes nothing for a reader.
+pub fn inert(line: &str) -> Cow<'_, str> {
+    if line.contains("##[") || line.trim_start().starts_with("::") {
+        let line = line.replace("##[", "##\u{200B}[");
+        let opens_command = line.trim_start().starts_with("::");
+        (if opens_command { line.replacen("::", ":\u{200B}:", 1) } else { line }).into()
+    } else {
+        line.into()
+    }
+}
+
+/// A quick hash for telling things apart within one run. Never stored.
+pub fn hash(value: impl std::hash::Hash) -> u64 {
+    std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, value)
+}
