@@ -6,9 +6,10 @@ use std::path::{Component, Path, PathBuf};
 /// A stated path with `/` for `\`, no `.` or inner `..`, and no `file://`.
 pub fn normalise(stated: &str) -> Cow<'_, str> {
     let stated = stated.trim();
-    let is_plain = |segment: &str| !matches!(segment, "" | "." | "..");
-    if !stated.contains(['\\', ':'])
-        && stated.strip_prefix('/').unwrap_or(stated).split('/').all(is_plain)
+    let is_plain = |segment: &[u8]| !matches!(segment, b"" | b"." | b"..");
+    let bytes = stated.strip_prefix('/').unwrap_or(stated).as_bytes();
+    if memchr::memchr2(b'\\', b':', bytes).is_none()
+        && bytes.split(|byte| *byte == b'/').all(is_plain)
     {
         return stated.into();
     }
@@ -42,13 +43,22 @@ pub fn is_absolute(path: &str) -> bool {
     path.starts_with('/') || has_drive(path)
 }
 
+pub fn segment_count(path: &str) -> usize {
+    let path = path.trim_start_matches('/');
+    path.bytes().filter(|byte| *byte == b'/').count() + usize::from(!path.is_empty())
+}
+
 /// The folder, empty at the top, and the name.
 pub fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
+    memchr::memrchr(b'/', path.as_bytes())
+        .map_or(("", path), |slash| (&path[..slash], &path[slash + 1..]))
 }
 
 pub fn extension(path: &str) -> &str {
-    split(path).1.rsplit_once('.').map_or("", |(_, extension)| extension)
+    match path.bytes().rposition(|byte| byte == b'.' || byte == b'/') {
+        Some(dot) if path.as_bytes()[dot] == b'.' => &path[dot + 1..],
+        _ => "",
+    }
 }
 
 pub fn join(folder: &str, path: &str) -> String {

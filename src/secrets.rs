@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, Input, MatchKind};
 
 use crate::text;
 
@@ -60,17 +60,21 @@ impl Secrets {
                 value.len() >= MIN_VALUE_BYTES && !matches!(*value, "enabled" | "disabled")
             });
         let patterns = SHAPES.iter().map(|(start, _)| *start).chain(values);
-        Self { finder: AhoCorasick::new(patterns).ok() }
+        Self {
+            finder: AhoCorasick::builder()
+                .match_kind(MatchKind::LeftmostLongest)
+                .build(patterns)
+                .ok(),
+        }
     }
 
     /// The text with no secret, colour code or control character.
     pub fn scrubbed<'a>(&self, raw: &'a str) -> Cow<'a, str> {
         let text = text::clean(raw);
         let Some(finder) = &self.finder else { return BLANK.into() };
-        if !finder.is_match(&*text) {
-            return text;
-        }
-        let found = finder.find_overlapping_iter(&*text);
+        // From each start, because secrets may overlap.
+        let next = |from| finder.find(Input::new(&*text).range(from..));
+        let found = std::iter::successors(next(0), |found| next(found.start() + 1));
         let mut blanked_to = 0;
         let mut secrets: Vec<_> = found
             .filter_map(|found| {

@@ -55,7 +55,7 @@ fn compare_tests(run: &Run, baseline: &Baseline, comparison: &mut Comparison) {
         match at {
             Some(at) => now[at] = now[at].max(Some(case.outcome)),
             None if case.outcome != Outcome::Error => {
-                drop(added.insert((&placed.component, placed.suite.id(case))))
+                _ = added.insert((&placed.component, placed.suite.id(case)))
             }
             None => {}
         }

@@ -131,7 +131,7 @@ impl Searcher<'_> {
             match fate {
                 Fate::Candidate(candidate) => self.search.candidates.push(candidate),
                 Fate::LeftOut(reason, path) => {
-                    drop(self.search.left_out.entry(reason).or_default().insert(path))
+                    self.search.left_out.entry(reason).or_default().insert(path);
                 }
                 Fate::NotRegular(path) => {
                     let message = format!(

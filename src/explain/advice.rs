@@ -43,7 +43,7 @@ const SIGNS: &[(Trouble, &[&str])] = &[
             "connectionrefused",
             "actively refused",
             "err_connection_refused",
-            "enotfound",
+            " enotfound",
             "unknownhostexception",
             "no such host",
             "name or service not known",
@@ -117,7 +117,9 @@ impl Trouble {
         let Subject { detail, case, .. } = subject;
         let lower = format!("{}\n{}", text::head(&said.message, 2_000), detail.kind).to_lowercase();
         let holds = |signs: &[&str]| signs.iter().any(|sign| lower.contains(sign));
-        if first_line(&lower).contains("snapshot") && said.is_assertion() {
+        if first_line(&lower).contains("snapshot")
+            && (said.is_assertion() || said.exception() == Some("Error"))
+        {
             return Self::Snapshot;
         }
         // An assertion's values can hold any word, unless what it found is an error.
@@ -132,6 +134,10 @@ impl Trouble {
             .any(|sign| detail.message.contains(sign))
             || detail.kind == "hookFailed"
             || case.name.contains("\" hook");
+        let is_plain_panic = || {
+            said.raw.contains(" panicked at ")
+                && !said.statement.as_ref().is_some_and(|code| code.contains("assert"))
+        };
         match SIGNS.iter().find(|(_, signs)| holds(signs)).map(|(trouble, _)| trouble.clone()) {
             Some(Self::Connection(_)) => Self::Connection(address(&said.message)),
             Some(Self::MissingModule(_)) => Self::MissingModule(module(&said.message)),
@@ -141,7 +147,8 @@ impl Trouble {
             None if said.is_from_output || said.message.len() < "failure.".len() => Self::Silent,
             None if said.is_assertion()
                 && sides.is_none()
-                && !holds(&["panic", "exception", "unwrap()"]) =>
+                && !holds(&["panic", "exception"])
+                && !is_plain_panic() =>
             {
                 Self::Check
             }

@@ -41,6 +41,9 @@ pub fn is_stack(line: &str) -> bool {
     let is_call = |call: &str| call.contains(['(', ':', '<']) && !call.starts_with("index ");
     line.strip_prefix("at ").is_some_and(is_call)
         || line.starts_with("❯ ")
+        || [":in `", ":in '"]
+            .iter()
+            .any(|call| line.split_once(call).is_some_and(|(place, _)| !place.contains(' ')))
         || (line.starts_with("... ") && (line.ends_with(" more") || line.ends_with(" omitted")))
         || matches!(line, "<asynchronous suspension>" | "Stack trace:")
         || (line.starts_with("package:") || line.starts_with("dart:"))

@@ -191,7 +191,7 @@ impl<'a> Locator<'a> {
 
     fn file(&self, stated: &str, own_file: Option<File<'a>>) -> Option<File<'a>> {
         let repo = self.explainer.repo;
-        if stated.contains("node_modules/") || stated.starts_with("node:") {
+        if !repo.has_name_of(stated) || stated.starts_with("node:") {
             return None;
         }
         if stated.ends_with(".go") && !stated.contains(['/', '\\']) {

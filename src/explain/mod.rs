@@ -99,7 +99,7 @@ impl Explainer<'_> {
         let mut explanation = Explanation {
             expectation: trouble.expectation().into(),
             observed: message.clone(),
-            excerpt: said.excerpt(subject.detail, shown.is_some()),
+            excerpt: said.excerpt(shown.is_some()),
             advice: trouble.advice(runner, &said, sides.as_ref(), place.location.as_ref()),
             rerun: rerun::command(runner, subject, place.test_file, self.repo),
             test_file: place.test_file.map(|file| file.path()),

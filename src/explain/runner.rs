@@ -2,6 +2,7 @@
 
 use super::Subject;
 use crate::paths;
+use crate::text::first_line;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Runner {
@@ -54,7 +55,8 @@ impl Runner {
             (_, "rb") if says("Failure/Error") => Self::RSpec,
             (_, "rb") => Self::Minitest,
             ("playwright", _) => Self::Playwright,
-            _ if ["chromium", "firefox", "webkit"].contains(&placed.suite.host.as_str()) => {
+            // It heads each failure with `file:line:column › title`.
+            _ if first_line(&detail.text).contains(&format!(" › {}", case.name)) => {
                 Self::Playwright
             }
             _ if says("ERR_TEST_FAILURE") || says("node:internal/test_runner") => Self::NodeTest,

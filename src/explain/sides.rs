@@ -83,7 +83,7 @@ impl Sides {
 
     pub fn shown(&self) -> Shown {
         let (mut expected, mut observed) = (one_line(&self.expected), one_line(&self.observed));
-        let is_long = expected.len().max(observed.len()) > WHOLE_SIDE_BYTES;
+        let longest = expected.len().max(observed.len());
         let mut diff = None;
         if self.is_equality
             && self.expected != self.observed
@@ -93,7 +93,8 @@ impl Sides {
             let changes = TextDiff::configure()
                 .timeout(Duration::from_secs(1))
                 .diff_lines(&sides[0], &sides[1]);
-            if is_long {
+            // The diff has the context, so the one-line fields can do with less.
+            if longest > WHOLE_SIDE_BYTES / 2 {
                 let only = |tag| {
                     one_line(
                         &changes
@@ -110,7 +111,7 @@ impl Sides {
                     });
             }
             diff = Some(drawn(&changes));
-        } else if self.is_equality && is_long {
+        } else if self.is_equality && longest > WHOLE_SIDE_BYTES {
             (expected, observed) = from_first_difference(&expected, &observed);
         }
         let bounded = |side: &str| {

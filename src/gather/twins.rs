@@ -7,10 +7,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::tests::Read;
 use crate::model::{Case, Suite};
 
+/// Keeps the search linear where thousands of classes have a test of one name.
+const MAX_NAMESAKES: usize = 200;
+
 /// Indices of a report, a suite and a case.
 type Place = (usize, usize, usize);
 
-/// Empties each report whose every test another format lists too. Returns how many it emptied.
+/// Folds each report whose tests another format lists too into that one. Returns how many it folded.
 pub fn fold(reports: &mut [Read]) -> usize {
     let mut components = BTreeMap::<String, BTreeMap<&str, Vec<usize>>>::new();
     for (at, read) in reports.iter().enumerate().filter(|(_, read)| !read.suites.is_empty()) {
@@ -52,19 +55,25 @@ pub fn fold(reports: &mut [Read]) -> usize {
     folded
 }
 
-fn merge(reports: &mut [Read], twin: usize, places: Vec<Place>) {
-    let cases =
-        std::mem::take(&mut reports[twin].suites).into_iter().flat_map(|placed| placed.suite.cases);
-    for (case, (report, suite, at)) in cases.zip(places) {
-        let kept = &mut reports[report].suites[suite].suite.cases[at];
-        kept.flaky |= case.flaky;
-        let says = |case: &Case| {
-            case.detail.as_ref().map_or(0, |detail| detail.message.len() + detail.text.len())
-        };
-        if (case.outcome, says(&case)) > (kept.outcome, says(kept)) {
-            (kept.outcome, kept.detail) = (case.outcome, case.detail);
-        }
-    }
+/// A case with no counterpart stays where it is.
+fn merge(reports: &mut [Read], twin: usize, places: Vec<Option<Place>>) {
+    let (mut suites, mut places) = (std::mem::take(&mut reports[twin].suites), places.into_iter());
+    suites.retain_mut(|placed| {
+        placed.suite.cases.retain_mut(|case| {
+            let Some((report, suite, at)) = places.next().flatten() else { return true };
+            let kept = &mut reports[report].suites[suite].suite.cases[at];
+            kept.flaky |= case.flaky;
+            let says = |case: &Case| {
+                case.detail.as_ref().map_or(0, |detail| detail.message.len() + detail.text.len())
+            };
+            if (case.outcome, says(case)) > (kept.outcome, says(kept)) {
+                (kept.outcome, kept.detail) = (case.outcome, case.detail.take());
+            }
+            false
+        });
+        !placed.suite.cases.is_empty()
+    });
+    reports[twin].suites = suites;
 }
 
 /// Cases by each of their spellings.
@@ -117,46 +126,44 @@ impl Index {
         }
     }
 
-    /// A distinct standing case for each case of a report, if there is one for all.
+    /// A distinct standing case for each case of a report, if there is one for nine in ten: some
+    /// reporter always mangles a name.
     fn pair(
         &self,
         reports: &[Read],
         at: usize,
         taken: &mut FxHashSet<Place>,
-    ) -> Option<Vec<Place>> {
-        let mut pairs = Vec::new();
-        // How much of each list is not yet known to be taken: many cases can share a name.
-        let mut open = FxHashMap::<&str, usize>::default();
-        let mut cases = reports[at]
-            .suites
-            .iter()
-            .flat_map(|placed| placed.suite.cases.iter().map(|case| (&placed.suite, case)));
-        let all_paired = !self.0.is_empty()
-            && cases.all(|(suite, case)| {
-                let place =
-                    spellings(suite, case).iter().enumerate().find_map(|(nth, spelling)| {
-                        let (key, places) = self.0.get_key_value(spelling)?;
-                        let end = open.entry(key).or_insert(places.len());
-                        *end = places[..*end]
-                            .iter()
-                            .rposition(|place| !taken.contains(place))
-                            .map_or(0, |at| at + 1);
-                        let has_scope = nth % 2 == 0 && !suite.scope.is_empty();
-                        let fits = |place: &&Place| {
-                            !taken.contains(*place)
-                                && (has_scope
-                                    || may_be_same(suite, &reports[place.0].suites[place.1].suite))
-                        };
-                        places[..*end].iter().rev().take(MAX_NAMESAKES).find(fits).copied()
-                    });
-                place.inspect(|place| pairs.push(*place)).is_some_and(|place| taken.insert(place))
+    ) -> Option<Vec<Option<Place>>> {
+        let suites = reports[at].suites.iter().map(|placed| &placed.suite);
+        let mut spare_misses = suites.clone().map(|suite| suite.cases.len()).sum::<usize>() / 10;
+        let (mut pairs, mut open) = (Vec::new(), FxHashMap::default());
+        for (suite, case) in
+            suites.flat_map(|suite| suite.cases.iter().map(move |case| (suite, case)))
+        {
+            let place = spellings(suite, case).iter().enumerate().find_map(|(nth, spelling)| {
+                let (key, places) = self.0.get_key_value(spelling)?;
+                // How much of the list is not known to be taken: many cases can share a name.
+                let end = open.entry(key).or_insert(places.len());
+                *end = places[..*end]
+                    .iter()
+                    .rposition(|place| !taken.contains(place))
+                    .map_or(0, |at| at + 1);
+                let has_scope = nth % 2 == 0 && !suite.scope.is_empty();
+                let fits = |place: &&Place| {
+                    !taken.contains(*place)
+                        && (has_scope
+                            || may_be_same(suite, &reports[place.0].suites[place.1].suite))
+                };
+                places[..*end].iter().rev().take(MAX_NAMESAKES).find(fits).copied()
             });
-        if !all_paired {
-            pairs.iter().for_each(|place| _ = taken.remove(place));
+            taken.extend(place);
+            pairs.push(place);
+            if place.is_none() && spare_misses == 0 {
+                pairs.iter().flatten().for_each(|place| _ = taken.remove(place));
+                return None;
+            }
+            spare_misses -= usize::from(place.is_none());
         }
-        all_paired.then_some(pairs)
+        Some(pairs)
     }
 }
-
-/// Keeps the search linear where thousands of classes have a test of one name.
-const MAX_NAMESAKES: usize = 200;

@@ -11,8 +11,8 @@ use super::source::Piece;
 use super::{Rejection, Result, Source};
 
 pub const MAX_NESTING: usize = 100;
-/// For elements of any kind: far above what 100 suites need, far below what would cost memory.
-const MAX_DEPTH: usize = 10 * MAX_NESTING;
+/// For elements of any kind. NUnit 2 takes two for each suite.
+const MAX_DEPTH: usize = 3 * MAX_NESTING;
 
 /// What the cursor needs to know of a format.
 pub struct Grammar {

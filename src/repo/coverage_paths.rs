@@ -56,7 +56,7 @@ impl Repo {
         sources: &[String],
         context: &Context,
     ) -> Option<Option<Match<'_>>> {
-        let own_segments = path.split('/').count();
+        let own_segments = paths::segment_count(path);
         let sources =
             sources.iter().filter(|source| !source.is_empty() && !paths::is_absolute(path));
         let found = sources.filter_map(|source| {
@@ -111,7 +111,7 @@ fn checkout_of<'s, 'r>(stated: &'s str, found: &Match<'r>) -> Option<(&'s str, &
     if !paths::is_absolute(stated) || !found.is_sound || stated.contains("-packages/") {
         return None;
     }
-    let run = found.run.min(found.file.folder.path.split_terminator('/').count() + 1);
+    let run = found.run.min(paths::segment_count(&found.file.folder.path) + 1);
     Some((
         paths::ancestors(stated).nth(run)?,
         paths::ancestors(&found.file.folder.path).nth(run - 1)?,

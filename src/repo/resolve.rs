@@ -62,9 +62,9 @@ impl Repo {
 
     /// `stated` must be normalised.
     pub(super) fn resolve(&self, stated: &str, context: &Context) -> Option<Match<'_>> {
-        let exact = |file| Match { file, run: stated.split('/').count(), is_sound: true };
-        if let Some((_, module)) =
-            stated.rsplit_once("-packages/").filter(|_| stated.ends_with(".py"))
+        let exact = |file| Match { file, run: paths::segment_count(stated), is_sound: true };
+        if stated.ends_with(".py")
+            && let Some((_, module)) = stated.rsplit_once("-packages/")
         {
             return self
                 .file(paths::below(&self.stated_root, stated).unwrap_or(stated))
@@ -86,7 +86,7 @@ impl Repo {
                 return in_module.map(exact);
             }
         }
-        if SYSTEM_PLACES.iter().any(|place| stated.contains(place)) && paths::is_absolute(stated) {
+        if paths::is_absolute(stated) && SYSTEM_PLACES.iter().any(|place| stated.contains(place)) {
             return None;
         }
         self.by_ending(stated.trim_start_matches("../"), context)
@@ -96,7 +96,7 @@ impl Repo {
     fn installed_copy(&self, module: &str, context: &Context) -> Option<Match<'_>> {
         let found = self
             .by_ending(module, context)
-            .filter(|found| found.run == module.split('/').count())?;
+            .filter(|found| found.run == paths::segment_count(module))?;
         let base = Ending { file: found.file, run: found.run }.base();
         (base == found.file.component() || matches!(paths::split(base).1, "src" | "lib" | "python"))
             .then_some(found)
@@ -106,8 +106,14 @@ impl Repo {
     fn near(&self, stated: &str, context: &Context) -> Option<File<'_>> {
         let component = Some(context.component).filter(|component| !component.is_empty());
         let bases = component.into_iter().chain(paths::ancestors(context.folder));
-        let mut found =
-            bases.filter_map(|base| self.file(&paths::normalise(&paths::join(base, stated))));
+        let mut found = bases.filter_map(|base| {
+            let path = paths::join(base, stated);
+            if stated.starts_with("..") {
+                self.file(&paths::normalise(&path))
+            } else {
+                self.file(&path)
+            }
+        });
         let first = found.next()?;
         // A build folder can hold copies of the sources.
         if !first.folder.in_checkout() || first.is_tracked() {
@@ -118,7 +124,7 @@ impl Repo {
     }
 
     fn by_ending(&self, stated: &str, context: &Context) -> Option<Match<'_>> {
-        let segments = stated.trim_start_matches('/').split('/').count();
+        let segments = paths::segment_count(stated);
         let is_relative = !paths::is_absolute(stated);
         let is_sound = |ending: &Ending| {
             let base = ending.base();
@@ -150,11 +156,14 @@ impl Repo {
         let through_dependency =
             stated.rsplit('/').position(|segment| DEPENDENCY_FOLDERS.contains(&segment));
         endings.retain(|ending| through_dependency.is_none_or(|depth| ending.run > depth));
+        if let [only] = &endings[..] {
+            return Some(Match { file: only.file, run: only.run, is_sound: is_sound(only) });
+        }
         let rank = |ending: &Ending| {
             let sound = is_sound(ending);
             let is_below = paths::below(context.component, &ending.file.folder.path).is_some();
             let has_same_case = stated.ends_with(ending.file.name);
-            let is_tracked = endings.len() > 1 && ending.file.is_tracked();
+            let is_tracked = ending.file.is_tracked();
             let is_at_own_top = !is_relative && ending.base() == context.component;
             // At the root, a report is as likely to be of the whole repository as of the root's own files.
             let own = is_own(ending) && !context.component.is_empty();

@@ -55,19 +55,32 @@ impl NameIndex {
 }
 
 impl Repo {
+    /// Whether any file has the name that `stated` ends with. Most frames of a stack fail this cheap test.
+    pub fn has_name_of(&self, stated: &str) -> bool {
+        let start = memchr::memrchr2(b'/', b'\\', stated.as_bytes()).map_or(0, |slash| slash + 1);
+        stated.contains('%') || !self.named(&stated[start..]).1.is_empty()
+    }
+
+    fn named(&self, name: &str) -> (&NameIndex, &[Entry]) {
+        let index = self.names.get_or_init(|| NameIndex::new(&self.tree.folders));
+        let hash = name_hash(name);
+        let from = &index.entries[index.entries.partition_point(|entry| entry.name < hash)..];
+        (index, &from[..from.partition_point(|entry| entry.name == hash)])
+    }
+
     /// Files with the name of `stated`: those that share most of its path, or all of them.
     pub(super) fn endings(&self, stated: &str, only_longest: bool) -> Vec<Ending<'_>> {
-        let index = self.names.get_or_init(|| NameIndex::new(&self.tree.folders));
         let (folder, name) = paths::split(stated);
-        let hash = name_hash(name);
-        let named = &index.entries[index.entries.partition_point(|entry| entry.name < hash)..];
-        let mut named = &named[..named.partition_point(|entry| entry.name == hash)];
+        let (index, mut named) = self.named(name);
         if named.is_empty() {
             return Vec::new();
         }
         let wanted = reverse(folder);
         let reversed = |entry: &Entry| index.reversed[entry.folder as usize].as_str();
-        for (slash, _) in wanted.match_indices('/').filter(|_| only_longest) {
+        for (slash, _) in wanted.match_indices('/') {
+            if !only_longest || named.len() == 1 {
+                break;
+            }
             let prefix = &wanted[..=slash];
             let from = &named[named.partition_point(|entry| reversed(entry) < prefix)..];
             match from.partition_point(|entry| reversed(entry).starts_with(prefix)) {

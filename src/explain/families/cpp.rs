@@ -21,6 +21,8 @@ const RULES: &[Rule] = &[
         "to throw {e}",
         "nothing was thrown",
     ),
+    // Catch2's JUnit reporter leaves that reason out.
+    ("{_}_throws_as( {_}, {e} )", "to throw {e}", "nothing was thrown"),
     ("{_}because no exception was thrown{_}", "to throw", "nothing was thrown"),
     both("{_}check {_} has failed [{o} != {e}]"),
 ];

@@ -12,8 +12,12 @@ pub fn sides(text: &str) -> Option<Sides> {
     let lines: Vec<_> = text.lines().collect();
     (0..lines.len()).find_map(|at| {
         let (length, expected_sign) = legend(&lines[at..])?;
+        // Mocha adds its own diff to Node's.
+        let end = (at + length..lines.len())
+            .find(|next| legend(&lines[*next..]).is_some())
+            .unwrap_or(lines.len());
         // Bun puts the legend below the diff.
-        read(&lines[at + length..], expected_sign)
+        read(&lines[at + length..end], expected_sign)
             .or_else(|| read(lines.get(1..at)?, expected_sign))
     })
 }
@@ -30,9 +34,18 @@ fn legend(lines: &[&str]) -> Option<(usize, char)> {
                 .flatten()
         })
     };
-    let opens_with_sign = |line: &&str| line.trim_start().starts_with(['+', '-']);
+    // Lines of the diff itself may open with these words too, but in lower case or with more after them.
+    let is_caption = |line: &&str| {
+        let line = line.trim_start();
+        let word = line.trim_matches(|c: char| !c.is_alphabetic());
+        let is_file_header = line.starts_with("--- ") || line.starts_with("+++ ");
+        is_file_header
+            || (line.starts_with(['+', '-'])
+                && word.starts_with(char::is_uppercase)
+                && !word.contains(' '))
+    };
     let two_lines =
-        lines.get(..2).filter(|pair| pair.iter().all(opens_with_sign)).map(|pair| pair.join(" "));
+        lines.get(..2).filter(|pair| pair.iter().all(is_caption)).map(|pair| pair.join(" "));
     [(1, Some(lines[0])), (2, two_lines.as_deref())].into_iter().find_map(|(length, legend)| {
         let (expected, observed) = (sign_of(legend?, EXPECTED)?, sign_of(legend?, OBSERVED)?);
         (expected != observed).then_some((length, expected))

@@ -30,8 +30,8 @@ const NODE_RULES: &[Rule] = &[
         "{o}",
     ),
     ("the expression evaluated to a falsy value: {e}", "{e} to hold", "a falsy value"),
-    ("promise resolved {o} instead of rejecting", "to reject", "it resolved to {o}"),
-    ("promise rejected {o} instead of resolving", "to resolve", "it rejected with {o}"),
+    ("promise resolved {o} instead of rejecting{_}", "to reject", "it resolved to {o}"),
+    ("promise rejected {o} instead of resolving{_}", "to resolve", "it rejected with {o}"),
 ];
 
 fn unwrap(text: &str) -> Option<String> {
@@ -75,7 +75,7 @@ fn sides(said: &Said) -> Option<Sides> {
     if let Some(matcher) = matcher(body) {
         return expect(body, &matcher);
     }
-    let is_node = said.raw.contains("ERR_ASSERTION");
+    let is_node = said.raw.contains("ERR_ASSERTION") || body.starts_with("Expected values to be");
     if let Some(sides) = first_fit(body, NODE_RULES) {
         return Some(sides);
     }
@@ -83,15 +83,29 @@ fn sides(said: &Said) -> Option<Sides> {
     let told = sentence::expected_to(body).filter(|_| !is_node);
     let is_whole = |sides: &Sides| {
         !sides.is_equality
-            && !sides.expected.contains('…')
-            && !sides.expected.contains("with arguments")
+            && !["…", "with arguments", "match object"]
+                .iter()
+                .any(|sign| sides.expected.contains(sign))
     };
-    let whole = || diff::sides(body).or_else(|| labelled::sides(body).filter(|_| told.is_some()));
+    let whole = || {
+        diff::sides(body)
+            .or_else(|| first_call(body))
+            .or_else(|| labelled::sides(body).filter(|_| told.is_some()))
+    };
     told.clone()
         .filter(is_whole)
         .or_else(whole)
         .or(told.clone())
         .or_else(|| node_fields(said.raw).filter(|_| is_node))
+}
+
+/// Vitest diffs a mock's calls against the expected arguments, with no legend.
+fn first_call(body: &str) -> Option<Sides> {
+    let lines = body
+        .lines()
+        .skip_while(|line| !(line.trim_start().starts_with("1st ") && line.ends_with(" call:")))
+        .skip(1);
+    diff::read(&lines.take_while(|line| !line.ends_with(" call:")).collect::<Vec<_>>(), '-')
 }
 
 /// With a message of the test's own, the values are only among the error's fields.

@@ -15,7 +15,7 @@ const RULES: &[Rule] = &[
     ),
     both("{_}expected: <{e}> but was: <{o}>"),
     both("{_}expected:<{e}> but was:<{o}>"),
-    // `assertAll` lists each failure, and JUnit adds the types where two values print alike.
+    // More may follow, such as the test's own message.
     both("{_}expected: <{e}> but was: <{o}> {_}"),
     both("{_}expected:<{e}> but was:<{o}> {_}"),
     ("{_}expected: not equal but was: <{o}>", "not {o}", "{o}"),
@@ -64,6 +64,12 @@ pub fn unexpected_exception(said: &Said) -> Option<Sides> {
 fn sides(said: &Said) -> Option<Sides> {
     let body = said.body().split("\nCaused by: ").next()?;
     let body = body.split("\n\tSuppressed: ").next()?;
+    // `assertAll` lists its failures, each after a tab.
+    let body = body
+        .split("\n\t")
+        .nth(1)
+        .filter(|_| body.contains(" failures)\n") || body.contains("(1 failure)\n"))
+        .unwrap_or(body);
     let sides = first_fit(body, RULES)
         .or_else(|| assertj(body))
         .or_else(|| hamcrest(body))
@@ -110,11 +116,8 @@ fn assertj(body: &str) -> Option<Sides> {
 fn hamcrest(body: &str) -> Option<Sides> {
     let sides = labelled::sides(body).filter(|_| body.contains("but"))?;
     let sides = sides.map(|side| {
-        unwrapped(
-            side.strip_prefix("is ").or_else(|| side.strip_prefix("was ")).unwrap_or(side),
-            '<',
-            '>',
-        )
+        let side = side.strip_prefix("is ").or_else(|| side.strip_prefix("was ")).unwrap_or(side);
+        unwrapped(side.find("> was ").map_or(side, |end| &side[..=end]), '<', '>')
     });
     let is_description = body.contains(" but: ") && sides.expected.starts_with(char::is_lowercase);
     Some(Sides { is_equality: !is_description, ..sides })

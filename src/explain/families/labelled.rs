@@ -58,12 +58,16 @@ pub fn pair(text: &str) -> (Option<Labelled<'_>>, Option<Labelled<'_>>) {
 /// The value after one label, such as xUnit's `Collection:`.
 pub fn value(text: &str, labels: &[&str]) -> Option<String> {
     let lines: Vec<_> = text.lines().collect();
-    (0..lines.len()).find_map(|at| labelled(&lines[at..], labels)).map(|found| found.value)
+    let found = (0..lines.len()).filter_map(|at| labelled(&lines[at..], labels)).take(8);
+    found.min_by_key(|found| !found.qualifier.is_empty()).map(|found| found.value)
 }
 
 /// The qualifier, and what follows the colon.
 fn label<'a>(line: &'a str, labels: &[&str]) -> Option<(&'a str, &'a str)> {
-    let (label, rest) = line.trim_start().split_once(':')?;
+    let (label, rest) = line.split_once(':')?;
+    // Several failures of one test are numbered.
+    let label =
+        label.trim_start_matches(|c: char| c.is_whitespace() || c.is_ascii_digit() || c == ')');
     let known = labels.iter().find(|known| {
         label.get(..known.len()).is_some_and(|start| start.eq_ignore_ascii_case(known))
     })?;
@@ -73,7 +77,7 @@ fn label<'a>(line: &'a str, labels: &[&str]) -> Option<(&'a str, &'a str)> {
     };
     let fits = (qualifier.is_empty() || qualifier.starts_with(' '))
         && qualifier.split_whitespace().count() <= 3;
-    (fits && qualifier.split_whitespace().all(is_qualifier))
+    (fits && qualifier.trim_start_matches(" to ").split_whitespace().all(is_qualifier))
         .then(|| (qualifier.trim(), rest.trim()))
 }
 

@@ -49,6 +49,7 @@ pub struct Said<'a> {
     /// The body as the report has it.
     pub raw: &'a str,
     kind: &'a str,
+    output: &'a str,
     /// The failure said nothing, so the test's output stands in.
     pub is_from_output: bool,
     /// The failing statement, from the repository.
@@ -82,6 +83,7 @@ impl<'a> Said<'a> {
             message,
             raw: &detail.text,
             kind: &detail.kind,
+            output: &detail.output,
             is_from_output,
             statement: None,
             extension: String::new(),
@@ -142,8 +144,13 @@ impl<'a> Said<'a> {
     }
 
     pub fn sides(&self, detail: &Detail) -> Option<Sides> {
-        let in_fields =
-            || detail.sides.clone().map(|(expected, actual)| Sides::new(expected, actual));
+        let in_fields = || {
+            detail
+                .sides
+                .clone()
+                .filter(|(expected, actual)| !expected.is_empty() && !actual.is_empty())
+                .map(|(expected, actual)| Sides::new(expected, actual))
+        };
         if !self.is_assertion() {
             return jvm::unexpected_exception(self).or_else(in_fields);
         }
@@ -164,7 +171,7 @@ impl<'a> Said<'a> {
         let printed = || {
             self.is_from_output
                 .then(|| {
-                    detail.output.lines().rev().take(MAX_EXCERPT_LINES).find_map(sentence::keywords)
+                    self.output.lines().rev().take(MAX_EXCERPT_LINES).find_map(sentence::keywords)
                 })
                 .flatten()
         };
@@ -183,13 +190,17 @@ impl<'a> Said<'a> {
         {
             headline = format!("{}: {headline}", self.kind);
         }
+        if self.is_from_output && says_nothing(&self.message) {
+            let last_words = one_line(text::tail(self.output, MAX_HEADLINE_BYTES / 2));
+            headline = format!("{}; its output ends: {last_words}", headline.trim_end_matches('.'));
+        }
         shorten(&headline, MAX_HEADLINE_BYTES).into()
     }
 
     /// The runner's words or the test's output, where the one-line fields leave some out.
-    pub fn excerpt(&self, detail: &Detail, has_sides: bool) -> Option<String> {
+    pub fn excerpt(&self, has_sides: bool) -> Option<String> {
         let lines: Vec<_> = if self.is_from_output {
-            let lines: Vec<_> = detail.output.trim_end().lines().collect();
+            let lines: Vec<_> = self.output.trim_end().lines().collect();
             lines[lines.len().saturating_sub(MAX_EXCERPT_LINES)..].into()
         } else if !has_sides && one_line(&self.message).len() > self.headline().len() {
             self.message.lines().take(MAX_EXCERPT_LINES).collect()

@@ -1,7 +1,7 @@
 //! pytest, unittest and unittest.mock.
 
 use super::{Family, Said, diff};
-use crate::explain::shape::{Rule, capture, first_fit, split_outside};
+use crate::explain::shape::{Rule, capture, first_fit, split_outside, unwrapped};
 use crate::explain::sides::{Sides, arguments};
 use crate::text::{dedent, first_line};
 
@@ -114,9 +114,15 @@ fn rewritten_assert(assertion: &str, body: &str, source: Option<&str>) -> Sides 
             origin.map_or(value.into(), |(_, call)| format!("{value}, from {call}")),
         );
     };
-    let condition = source
-        .and_then(|source| source.strip_prefix("assert "))
-        .map(|rest| split_outside(rest, &[",", " #"]).map_or(rest, |(condition, ..)| condition));
+    let condition = source.and_then(|source| source.split_once("assert ")).map(|(_, rest)| {
+        let condition =
+            split_outside(rest, &[",", " #"]).map_or(rest, |(condition, ..)| condition).trim();
+        if split_outside(condition, &[operator]).is_some() {
+            condition
+        } else {
+            unwrapped(condition, '(', ')')
+        }
+    });
     let sources = condition
         .and_then(|condition| split_outside(condition, &[operator]))
         .map(|(left, _, right)| (left, right));

@@ -14,7 +14,9 @@ const RULES: &[Rule] = &[
     both("expected #<{_}> => {e} got #<{_}> => {o} compared using {_}"),
     both("{_} received {_} with unexpected arguments expected: {e} got: {o} diff:{_}"),
     ("expected {_} to have changed {e}, but {o}", "to change {e}", "{o}"),
-    both("expected |{o} - {e}| {_}"),
+    // Minitest's own order, unlike the rest of its sentences.
+    both("expected |{e} - {o}| {_}"),
+    ("expected /{e}/ to match {o}.", "to match /{e}/", "{o}"),
 ];
 
 fn unwrap(text: &str) -> Option<String> {

@@ -7,6 +7,8 @@ use crate::text::first_line;
 
 pub const FAMILY: Family = Family { extensions: &["rs"], unwrap, sides };
 
+const WRONG_PANIC: &str = "note: panic did not contain";
+
 const RULES: &[Rule] = &[
     ("{_}test did not panic as expected{_}", "a panic", "the test did not panic"),
     (
@@ -18,7 +20,7 @@ const RULES: &[Rule] = &[
 ];
 
 fn unwrap(text: &str) -> Option<String> {
-    if let Some(at) = text.find("note: panic did not contain") {
+    if let Some(at) = text.find(WRONG_PANIC) {
         return text[at..].split("\n\n").next().map(str::to_owned);
     }
     let (_, rest) =
@@ -37,7 +39,9 @@ fn unwrap(text: &str) -> Option<String> {
 }
 
 fn sides(said: &Said) -> Option<Sides> {
-    let (body, source) = (said.body(), said.statement.as_deref());
+    // The harness judges a `should_panic` test on standard output.
+    let verdict = said.output.find(WRONG_PANIC).and_then(|at| unwrap(&said.output[at..]));
+    let (body, source) = (verdict.as_deref().unwrap_or(said.body()), said.statement.as_deref());
     let Some((operator, _)) = capture(first_line(body), "assertion {_}left {e} right{_}") else {
         return first_fit(body, RULES).map(|sides| sides.map(|side| side.trim_end_matches(',')));
     };
@@ -47,7 +51,10 @@ fn sides(said: &Said) -> Option<Sides> {
     };
     let (left, right) = operand("left").zip(operand("right")).or_else(|| pretty_diff(body))?;
     let sources = source.and_then(|source| arguments(source, "assert"));
-    Some(Sides::of_operands(&left, operator, &right, sources).asserted_by(source))
+    Some(
+        Sides::of_operands(&left, operator, &right, sources)
+            .asserted_by(source.or(Some(&format!("left {operator} right")))),
+    )
 }
 
 /// pretty_assertions marks the left side with `<` and the right with `>`.

@@ -10,8 +10,10 @@ pub fn sides(text: &str) -> Option<Sides> {
 
 /// `expected 2875 to equal 2940`: Chai, Vitest, Jasmine, RSpec and Minitest. The observed value is first.
 pub fn expected_to(text: &str) -> Option<Sides> {
-    let paragraph =
-        text.trim().split("\n\n").next()?.trim_end_matches("// Object.is equality").trim_end();
+    let paragraph = ["\n\n", "\nDiff:", "// Object.is equality", ", received difference is"]
+        .iter()
+        .fold(text.trim(), |text, after| text.split(after).next().unwrap_or(text))
+        .trim_end();
     let sentence =
         paragraph.strip_suffix('.').filter(|rest| !rest.ends_with('.')).unwrap_or(paragraph);
     let (claim, subject) = capture(sentence, "{_}expected {o} to {e}")?;

@@ -134,6 +134,10 @@ fn read_case(xml: &mut Xml, element: &Tag, dialect: Dialect, items: &mut Vec<Ite
             .for_each(|output| super::add_output(case.detail_mut(), &output.text()));
     }
     let (class, file) = (unescape(class), unescape(file));
+    // node:test, whose every class is `test`, escapes quotes twice.
+    if class == "test" && case.name.contains("&quot;") {
+        case.name = case.name.replace("&quot;", "\"").into();
+    }
     let origin = match dialect {
         Dialect::Debrief => Origin { class: STANDS_ALONE, file: &class },
         Dialect::Mocha if case.name.ends_with(class.trim()) => {

@@ -158,7 +158,7 @@ impl Point {
                 }
                 "type" => self.is_suite = unquoted(inline) == "suite",
                 _ if !self.case.failed() => {}
-                "error" | "message" => detail.message = text(),
+                "error" | "message" if detail.message.is_empty() => detail.message = text(),
                 "name" => detail.kind = text(),
                 "expected" | "wanted" => sides.0 = Some(value()),
                 "actual" | "found" | "got" => sides.1 = Some(value()),

@@ -1,0 +1,276 @@
+//! Every format is found, read, explained and rejected alike.
+
+use debrief::readers::FORMATS;
+use serde_json::json;
+
+use crate::support::reports::{fail, junit, pass, sample, samples};
+use crate::support::{Run, Workspace, column, find, read};
+
+fn in_shop(name: &str, content: impl AsRef<[u8]>) -> Run {
+    let workspace = Workspace::with(&[("go.mod", "module shop")]);
+    workspace.sources(&[
+        "src/cart.js",
+        "test/cart.js",
+        "test/Cart.cs",
+        "test/shop/Cart.java",
+        "test/cart.rb",
+        "test/cart.feature",
+        "test/cart_test.go",
+        "test/cart.dart",
+    ]);
+    workspace.file(name, content).run(&[])
+}
+
+#[test]
+fn each_format_is_found_and_says_the_same() {
+    for (format, name, text) in samples() {
+        // The name must not be what tells the format.
+        let run = in_shop(
+            &format!(
+                "out/data.{}",
+                name.rsplit('.').next().unwrap().replace("trx", "xml").replace("tap", "txt")
+            ),
+            text,
+        );
+        assert_eq!(column(&run.evidence["reports"], "format"), [&format], "{}", run.stdout);
+        if run.results.get("coverage").is_some() {
+            assert_eq!(run.is("pass").lines_of("src/cart.js"), Some([2, 3]), "{format}");
+            assert_eq!(
+                run.ratio("branches"),
+                if format == "go-cover" { [0, 0] } else { [1, 2] },
+                "{format}"
+            );
+            let has_functions = !["cobertura", "go-cover", "simplecov-json"].contains(&&*format);
+            assert_eq!(
+                (run.ratio("lines"), run.ratio("functions")),
+                ([2, 3], [has_functions.into(); 2]),
+                "{format}"
+            );
+        } else if run.results.get("sbom").is_some() {
+            let package = json!({ "name": "a", "version": "1", "licenses": ["MIT"], "vulnerabilities": [{ "id": "EXAMPLE-1", "severity": "unknown" }] });
+            assert_eq!(run.is("pass").evidence["packages"], json!([package]), "{format}");
+        } else {
+            assert_eq!(run.is("fail").counts(), [1, 1, 1], "{format}");
+            let [expected, observed] = ["expectation", "observed"]
+                .map(|field| run.failure(field).trim_matches(['<', '>']));
+            assert_eq!((expected, observed), ("42", "41"), "{format}");
+            assert!(
+                run.failure("location").starts_with("test/")
+                    && run.failure("location").ends_with(":7"),
+                "{format}: {}",
+                run.stdout
+            );
+        }
+    }
+}
+
+#[test]
+fn every_format_has_a_sample() {
+    let sampled: Vec<_> = samples().into_iter().map(|(format, ..)| format).collect();
+    let without: Vec<_> = FORMATS
+        .iter()
+        .map(|format| format.name)
+        .filter(|name| !sampled.iter().any(|format| format == name))
+        .collect();
+    assert_eq!(without, ["ci-results", "unsupported-sbom"]);
+}
+
+#[test]
+fn files_as_windows_and_editors_save_them_give_the_same_result() {
+    for (format, name, text) in samples() {
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+            format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+        };
+        let variants = [
+            format!("\u{FEFF}{text}").into_bytes(),
+            text.replace('\n', "\r\n").into_bytes(),
+            format!("\n\n{text}\n \n").into_bytes(),
+            text.trim_end().into(),
+            utf16(u16::to_le_bytes),
+            utf16(u16::to_be_bytes),
+        ];
+        let clean = in_shop(&name, &text);
+        for (nth, variant) in variants.into_iter().enumerate() {
+            let run = in_shop(&name, variant);
+            assert_eq!(
+                (&run.results, &run.evidence),
+                (&clean.results, &clean.evidence),
+                "{format}, variant {nth}"
+            );
+        }
+    }
+}
+
+#[test]
+fn xml_as_runners_really_write_it_is_read() {
+    let latin = b"<?xml version='1.0' encoding='ISO-8859-1'?><testsuite><testcase name='caf\xE9'/></testsuite>";
+    assert_eq!(read("a.xml", latin).ids(), ["café"]);
+    let not_utf16 = r#"<?xml version="1.0" encoding="utf-16"?><testsuite><testcase name="a &#0;&#x1B;[1mb&nbsp;& c"/></testsuite>"#;
+    assert_eq!(read("a.xml", not_utf16).ids(), ["a b&nbsp;& c"]);
+    let two_documents = format!(
+        "> shop@1 test\n{0}<?xml version=\"1.0\"?>{1}",
+        junit(&[pass("a")]),
+        junit(&[fail("b", "\u{1B}[31mno\u{0}")])
+    );
+    assert_eq!(find("a.xml", two_documents).failure("observed"), "no");
+}
+
+#[test]
+fn a_report_after_a_banner_is_found() {
+    for format in ["mocha-json", "go-test-json"] {
+        let banner = "> shop@1.0.0 test\n[info] starting\n".repeat(1_000);
+        assert_eq!(find("out.json", banner + &sample(format)).counts(), [1, 1, 1], "{format}");
+    }
+}
+
+#[test]
+fn ctest_tells_a_skip_from_a_test_that_could_not_start() {
+    let case = |message| {
+        format!(r#"<testcase name="t" status="notrun"><skipped message="{message}"/></testcase>"#)
+    };
+    let run = read(
+        "a.xml",
+        junit(&["SKIP_RETURN_CODE=77", "Disabled", "", "Unable to find executable"].map(case)),
+    );
+    assert_eq!(run.counts(), [0, 1, 3]);
+}
+
+#[test]
+fn each_trx_outcome_has_its_status() {
+    let outcomes = [
+        (&["Passed", "PassedButRunAborted", "Completed", "Warning"][..], [1, 0, 0]),
+        (&["Failed", "Error", "Timeout", "Aborted", ""], [0, 1, 0]),
+        (
+            &[
+                "NotExecuted",
+                "Inconclusive",
+                "NotRunnable",
+                "Pending",
+                "Disconnected",
+                "InProgress",
+            ],
+            [0, 0, 1],
+        ),
+    ];
+    for (names, counts) in outcomes {
+        for name in names {
+            let trx = format!(
+                r#"<TestRun><Results><UnitTestResult testName="a" outcome="{name}"/></Results></TestRun>"#
+            );
+            assert_eq!(read("a.trx", trx).counts(), counts, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_report_that_says_its_run_crashed_is_an_error() {
+    let crashes = [
+        (
+            "trx",
+            r#"<ResultSummary outcome="Failed"/>"#,
+            r#"<ResultSummary outcome="Timeout"/>"#,
+            "outcome is Timeout",
+        ),
+        (
+            "trx",
+            r#"outcome="Failed"/>"#,
+            "><RunInfo><Text>The active test run was aborted.</Text></RunInfo></ResultSummary>",
+            "was aborted",
+        ),
+        (
+            "nunit",
+            "</test-run>",
+            r#"<test-suite name="Db" result="Failed"><failure><message>TearDown</message></failure></test-suite></test-run>"#,
+            "TearDown",
+        ),
+        (
+            "xunit",
+            "<errors/>",
+            "<errors><error><failure><message>cleanup</message></failure></error></errors>",
+            "cleanup",
+        ),
+        (
+            "testng",
+            r#"is-config="true" status="PASS""#,
+            r#"is-config="true" status="FAIL""#,
+            "setUp failed",
+        ),
+        ("ctrf", r#""status": "failed""#, r#""status": "passed""#, "declares 1 failure"),
+        ("rspec-json", r#"examples_count": 0"#, r#"examples_count": 1"#, "outside of examples"),
+        (
+            "go-test-json",
+            "a stray print",
+            r#"{"Action":"build-fail","ImportPath":"shop/tax"}"#,
+            "did not build",
+        ),
+        ("go-test-json", r#""skip""#, r#""pause""#, "TestShips never ended"),
+        (
+            "go-test-json",
+            r#"{"Action":"fail","Package":"shop/test"}"#,
+            "",
+            "stops before the package's result",
+        ),
+        ("dart-json", r#"{"type":"done","success":false}"#, "", "`done` event"),
+        ("dart-json", r#""success","hidden":true"#, r#""error","hidden":true"#, "loading failed"),
+        ("tap", "\n1..2", "\n1..3", "plans 3 tests and lists 2"),
+        ("tap", "\n1..2", "", "no plan"),
+        ("tap", "\n1..2", "\nBail out! no database", "no database"),
+    ];
+    for (format, sound, crashed, words) in crashes {
+        read("report", sample(format).replace(sound, crashed)).errs(words);
+    }
+}
+
+#[test]
+fn an_impossible_report_is_rejected_whole_with_its_line() {
+    let faults = [
+        (
+            "junit",
+            "</testsuite>\n    <testcase",
+            "</suite>\n    <testcase",
+            "</suite> closes <testsuite> (line 10)",
+        ),
+        ("junit", r#"name="adds""#, r#"name="adds" name="b""#, "name is given twice (line 4)"),
+        ("trx", "NotExecuted", "Exploded", r#"impossible outcome, "Exploded" (line 13)"#),
+        ("lcov", "DA:2,0", "DA:0,0", r#"impossible line number, "0" (line 6)"#),
+        ("lcov", "DA:2,0", "DA:2,-1", r#"impossible count, "-1" (line 6)"#),
+        (
+            "lcov",
+            "end_of_record",
+            "SF:b.js\nend_of_record",
+            "has no end_of_record for src/cart.js (line 11)",
+        ),
+        ("cobertura", r#"hits="0""#, r#"hits="-2""#, "impossible count"),
+        ("clover", r#"num="2""#, r#"num="0""#, "impossible line number"),
+        ("jacoco", r#"nr="2""#, r#"nr="-2""#, "impossible line number"),
+        ("go-cover", "2.1,3.2", "3.1,2.2", "impossible block"),
+        ("istanbul-json", r#""1": 0"#, r#""1": -1"#, "a count of 0 or more (line 3)"),
+        ("ctrf", "pending", "exploded", "impossible status"),
+        ("cyclonedx", "1.6", "1.2", "an SBOM in a format or version"),
+        ("spdx", "SPDX-2.3", "SPDX-2.1", "an SBOM in a format or version"),
+    ];
+    for (format, sound, broken, words) in faults {
+        let run = read("report", sample(format).replace(sound, broken));
+        assert!(run.errs(words).reports().is_empty() && run.counts() == [0, 0, 0], "{format}");
+    }
+}
+
+/// Large reports are read in pieces, cut where a record seems to start.
+#[test]
+fn a_large_report_reads_the_same_where_a_cut_falls_inside_a_record() {
+    let decoy =
+        format!("<![CDATA[{}]]>", r#"<testcase name="decoy"><failure/></testcase>"#.repeat(40_000));
+    let cases: Vec<_> = (0..40_000).map(|nth| pass(&format!("case {nth}"))).collect();
+    let plain =
+        format!("<testsuites><testsuite file=\"a.js\">{}</testsuite></testsuites>", junit(&cases));
+    let with_decoy =
+        plain.replacen("/>", &format!("><system-out>{decoy}</system-out></testcase>"), 1);
+    let run = read("a.xml", &plain);
+    assert_eq!(
+        (run.is("pass").counts(), &run.tests()[39_999]["sourceFile"]),
+        ([40_000, 0, 0], &json!("a.js"))
+    );
+    assert_eq!(read("a.xml", with_decoy).results, run.results);
+    read("a.xml", plain.replace("</testsuites>", "")).errs("inside <testsuites> (line 40003)");
+    read("a.xml", plain.replace("</testsuites>", "</tests>")).errs("</tests> closes <testsuites>");
+}

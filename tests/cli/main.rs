@@ -1,0 +1,32 @@
+//! The binary, driven as a user drives it. One file per feature.
+
+#![allow(
+    clippy::expect_used,
+    clippy::panic,
+    clippy::unwrap_used,
+    reason = "a test stops at its first surprise"
+)]
+
+mod baseline;
+mod coverage;
+mod diff;
+mod discovery;
+mod explanations;
+mod formats;
+mod gates;
+mod github;
+mod gitlab;
+mod grouping;
+mod hostile;
+mod life;
+mod locations;
+mod mapping;
+mod outputs;
+mod packaging;
+mod properties;
+mod sbom;
+mod settings;
+mod stand_in;
+mod support;
+mod templates;
+mod verdict;
