@@ -32,15 +32,15 @@ use anyhow::{Context, Result};
 use change::Baseline;
 pub use change::Diff;
 use env::Env;
-use explain::Explainer;
+pub use explain::Explainer;
 use forge::Forge;
 use gather::Gatherer;
 use model::{Run, RunError, Status};
-use repo::Repo;
+pub use repo::Repo;
 use report::markdown::{self, Budget, Templates};
 pub use report::results::schema as results_schema;
 use report::{About, Subject};
-use secrets::Secrets;
+pub use secrets::Secrets;
 use settings::Settings;
 use verdict::Circumstances;
 
@@ -68,7 +68,7 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
     let forge = forge.as_deref();
     let about = about(settings, env, &repo, forge)?;
 
-    let search = discover::search(settings, &repo)?;
+    let search = rayon::join(|| repo.index_names(), || discover::search(settings, &repo)).1?;
     let gatherer = Gatherer { repo: &repo, secrets, retries: settings.retries };
     let ((baseline, diff), (mut run, findings)) = rayon::join(
         || {

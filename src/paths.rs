@@ -71,10 +71,11 @@ pub fn join(folder: &str, path: &str) -> String {
 
 /// `path` relative to `folder`, if it is that folder or below it.
 pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
-    match path.strip_prefix(folder)? {
-        rest if folder.is_empty() || rest.is_empty() => Some(rest),
-        rest => rest.strip_prefix('/'),
+    if folder.is_empty() {
+        return Some(path);
     }
+    let rest = path.strip_prefix(folder)?;
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
 }
 
 /// A folder and each one above it, ending with the empty top.

@@ -102,6 +102,13 @@ impl Secrets {
         (result + &text[done..]).into()
     }
 
+    /// Whether none of many short texts needs scrubbing. One search over them all is much the quicker.
+    pub fn are_clean<'a>(&self, texts: impl Iterator<Item = &'a str>) -> bool {
+        let mut all = String::with_capacity(4 << 10);
+        texts.for_each(|text| all.extend([text, "\n"]));
+        matches!(self.scrubbed(&all), Cow::Borrowed(_))
+    }
+
     pub fn scrub<T: AsRef<str> + From<String>>(&self, text: &mut T) {
         if !text.as_ref().is_empty()
             && let Cow::Owned(scrubbed) = self.scrubbed(text.as_ref())

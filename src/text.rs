@@ -48,6 +48,14 @@ pub fn first_line(text: &str) -> &str {
     text.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default()
 }
 
+/// `str::split_once` without its set-up, which costs more than searching one line does.
+pub fn cut<'a>(text: &'a str, separator: &str) -> Option<(&'a str, &'a str)> {
+    let (bytes, wanted) = (text.as_bytes(), separator.as_bytes());
+    let at =
+        memchr::memchr_iter(*wanted.first()?, bytes).find(|at| bytes[*at..].starts_with(wanted))?;
+    Some((&text[..at], &text[at + wanted.len()..]))
+}
+
 pub fn indent_of(line: &str) -> usize {
     line.len() - line.trim_start_matches([' ', '\t']).len()
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::paths;
+use crate::text::cut;
 
 #[derive(Debug, PartialEq)]
 pub struct Frame<'a> {
@@ -23,9 +24,12 @@ pub fn of<'a>(text: &'a str, follows_causes: bool) -> Box<dyn Iterator<Item = Fr
 
 /// Places that are named in passing, which count only where no frame is in the repository.
 pub fn mentioned(text: &str) -> impl Iterator<Item = Frame<'_>> {
+    let is_call = |line: &&str| line.trim_start().starts_with("at ");
     let words = text
-        .split([' ', '\t', '\n', '(', ')', '[', ']', '"', '\'', ','])
-        .filter(|word| word.contains('.'));
+        .lines()
+        .filter(move |line| !is_call(line))
+        .flat_map(|line| line.split([' ', '\t', '(', ')', '[', ']', '"', '\'', ',']));
+    let words = words.filter(|word| word.contains('.'));
     words.filter_map(|word| {
         // Mocha names the file of a test that timed out.
         let is_script = paths::is_absolute(&paths::normalise(word))
@@ -43,7 +47,7 @@ pub fn is_stack(line: &str) -> bool {
         || line.starts_with("❯ ")
         || [":in `", ":in '"]
             .iter()
-            .any(|call| line.split_once(call).is_some_and(|(place, _)| !place.contains(' ')))
+            .any(|call| cut(line, call).is_some_and(|(place, _)| !place.contains(' ')))
         || (line.starts_with("... ") && (line.ends_with(" more") || line.ends_with(" omitted")))
         || matches!(line, "<asynchronous suspension>" | "Stack trace:")
         || (line.starts_with("package:") || line.starts_with("dart:"))
@@ -53,7 +57,7 @@ pub fn is_stack(line: &str) -> bool {
 /// `File "a.py", line 3, in f`, and pytest's `a.py:3: in f`.
 fn python(line: &str) -> Option<Frame<'_>> {
     if let Some(rest) = line.trim_start_matches(['E', ' ', '|']).strip_prefix("File \"") {
-        let (path, rest) = rest.split_once("\", line ")?;
+        let (path, rest) = cut(rest, "\", line ")?;
         return Some(Frame { path: path.into(), line: Some(leading_number(rest)?) });
     }
     let end =
@@ -70,10 +74,12 @@ fn frame(line: &str) -> Option<Frame<'_>> {
             .or_else(|| perl(call))
             .or_else(|| javascript(call));
     }
+    // Every syntax has a number, and most lines of a message have none.
+    line.bytes().find(u8::is_ascii_digit)?;
     rust(line)
         .or_else(|| bare(line))
         .or_else(|| dotnet(line))
-        .or_else(|| perl(line.rsplit_once(" at ")?.1))
+        .or_else(|| perl(cut(line, " at ")?.1))
 }
 
 /// `app//com.acme.Cart$Line.total(Cart.java:17)`
@@ -83,12 +89,14 @@ fn jvm(call: &str) -> Option<Frame<'_>> {
         place(rest.split(')').next()?).filter(|frame| !frame.path.contains('/'))?;
     let class = method.rsplit('/').next()?.rsplit_once('.')?.0;
     let package = class.rsplit_once('.').map_or("", |(package, _)| package);
-    Some(Frame { path: paths::join(&package.replace('.', "/"), &file).into(), line })
+    let mut path = package.replace('.', "/");
+    path.extend([if package.is_empty() { "" } else { "/" }, &file]);
+    Some(Frame { path: path.into(), line })
 }
 
 /// `Shop.Cart.Total() in C:\shop\Cart.cs:line 15`; the words depend on the machine's language.
 fn dotnet(call: &str) -> Option<Frame<'_>> {
-    let (_, after_call) = call.split_once(") ")?;
+    let (_, after_call) = cut(call, ") ")?;
     let (path, line) = after_call.split_once(' ')?.1.rsplit_once(':')?;
     let line = line.split_once(' ')?.1.trim_end_matches('.').parse().ok()?;
     matches!(paths::extension(path), "cs" | "fs" | "vb" | "feature")
@@ -97,14 +105,14 @@ fn dotnet(call: &str) -> Option<Frame<'_>> {
 
 /// `t/cart.t line 5.`
 fn perl(call: &str) -> Option<Frame<'_>> {
-    let (path, line) = call.split_once(" line ").filter(|(path, _)| !path.contains(' '))?;
+    let (path, line) = cut(call, " line ").filter(|(path, _)| !path.contains(' '))?;
     Some(Frame { path: path.into(), line: Some(leading_number(line)?) })
 }
 
 /// `total (src/cart.js:9:27)`, `src/cart.js:9:27`, and Vitest's `total src/cart.ts:9:27`.
 fn javascript(call: &str) -> Option<Frame<'_>> {
     let call = call.trim_end_matches([' ', '{']);
-    let token = match call.strip_suffix(')').and_then(|call| call.split_once(" (")) {
+    let token = match call.strip_suffix(')').and_then(|call| cut(call, " (")) {
         Some((_, inside)) => inside,
         None => call
             .split_once(' ')
@@ -116,10 +124,9 @@ fn javascript(call: &str) -> Option<Frame<'_>> {
 
 /// `panicked at src/lib.rs:14:18:`, before Rust 1.73 with the message in between.
 fn rust(line: &str) -> Option<Frame<'_>> {
-    let (_, rest) = line
-        .split_once("panicked at ")
-        .or_else(|| line.split_once("as expected at "))
-        .or_else(|| line.split_once("', "))?;
+    let (_, rest) = cut(line, "panicked at ")
+        .or_else(|| cut(line, "as expected at "))
+        .or_else(|| cut(line, "', "))?;
     place(rest.rsplit("', ").next()?.trim_end_matches(':'))
         .filter(|frame| frame.path.ends_with(".rs"))
 }
@@ -132,7 +139,7 @@ fn bare(line: &str) -> Option<Frame<'_>> {
         // Dart's `#4  main (file:///a.dart:12:3)` and PHP's `#0 /a.php(12): f()`.
         let call = numbered.split_once(' ')?.1.trim();
         let php = || {
-            call.split_once(".php(").and_then(|(stem, rest)| {
+            cut(call, ".php(").and_then(|(stem, rest)| {
                 Some(Frame {
                     path: call[..stem.len() + 4].into(),
                     line: Some(leading_number(rest)?),
@@ -141,7 +148,7 @@ fn bare(line: &str) -> Option<Frame<'_>> {
         };
         return php().or_else(|| javascript(call));
     }
-    if let Some((stem, rest)) = line.split_once(".dart ").filter(|(stem, _)| !stem.contains(' ')) {
+    if let Some((stem, rest)) = cut(line, ".dart ").filter(|(stem, _)| !stem.contains(' ')) {
         return Some(Frame {
             path: dart_path(&line[..stem.len() + 5]),
             line: Some(leading_number(rest)?),
@@ -150,7 +157,7 @@ fn bare(line: &str) -> Option<Frame<'_>> {
     let line = line.trim_start_matches("# ").trim_start_matches("from ");
     let token = [":in ", " +0x", ": Failure"]
         .iter()
-        .find_map(|after| Some(line.split_once(after)?.0))
+        .find_map(|after| Some(cut(line, after)?.0))
         .unwrap_or(line);
     place(token).filter(|frame| {
         !frame.path.contains(' ') || paths::is_absolute(&paths::normalise(&frame.path))
@@ -166,10 +173,13 @@ pub fn place(token: &str) -> Option<Frame<'_>> {
     let (path, line) = with_column.unwrap_or((rest, last));
     let path = path.split('?').next()?;
     // Bundlers and browsers put a scheme and a host before the path.
-    let path = path
-        .split_once("://")
-        .filter(|(scheme, _)| *scheme != "file")
-        .map_or(Some(path), |(_, rest)| Some(rest.split_once('/')?.1))?;
+    let path = match path
+        .split_once(':')
+        .and_then(|(scheme, rest)| Some((scheme, rest.strip_prefix("//")?)))
+    {
+        Some((scheme, rest)) if scheme != "file" => rest.split_once('/')?.1,
+        _ => path,
+    };
     let extension = paths::extension(path);
     let is_file = extension.starts_with(|c: char| c.is_ascii_alphabetic())
         && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());

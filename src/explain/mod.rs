@@ -11,14 +11,16 @@ mod rerun;
 mod runner;
 mod shape;
 mod sides;
+mod source;
 mod stated;
 
 use rayon::prelude::*;
 
 pub use causes::group;
 use families::Said;
-use location::{Locator, SourceCache};
+use location::Locator;
 use runner::Runner;
+use source::SourceCache;
 use stated::Stated;
 
 use crate::model::{Case, Detail, Explanation, Failure, PlacedSuite, ReportFile, Run};

@@ -67,8 +67,9 @@ fn find_literal(
 ) -> Option<(usize, usize)> {
     let (mut nesting, mut scanned, mut first) = (Nesting::default(), from, None);
     let word = literal.split(' ').find(|word| !word.is_empty())?;
-    for (offset, _) in text[from..].match_indices(word) {
-        let found = from + offset;
+    let starts =
+        memchr::memchr_iter(word.as_bytes()[0], &text.as_bytes()[from..]).map(|at| from + at);
+    for found in starts.filter(|at| text[*at..].starts_with(word)) {
         let start = if literal.starts_with(' ') {
             from + text[from..found].trim_end().len()
         } else {

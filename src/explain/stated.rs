@@ -22,7 +22,7 @@ impl<'a> Stated<'a> {
             .map(str::trim_start)
             .filter(|line| line.starts_with(['E', 'O', 'A', 'L', 'R']))
         {
-            let Some((label, value)) = line.split_once(": ") else { continue };
+            let Some((label, value)) = text::cut(line, ": ") else { continue };
             let field = match label {
                 "Expectation" => &mut stated.expectation,
                 "Observed" => &mut stated.observed,

@@ -77,26 +77,27 @@ impl Gatherer<'_> {
 }
 
 fn scrub(suite: &mut Suite, secrets: &Secrets) {
-    [&mut suite.scope, &mut suite.class, &mut suite.file, &mut suite.host]
-        .into_iter()
-        .for_each(|text| secrets.scrub(text));
-    if suite.ancestors.iter().any(|name| secrets.scrubbed(name) != **name) {
+    let labels =
+        [&suite.scope, &suite.class, &suite.file, &suite.host].into_iter().chain(&*suite.ancestors);
+    if !secrets
+        .are_clean(labels.map(String::as_str).chain(suite.cases.iter().map(|case| &*case.name)))
+    {
+        let labels = [&mut suite.scope, &mut suite.class, &mut suite.file, &mut suite.host];
+        labels.into_iter().for_each(|text| secrets.scrub(text));
         suite.ancestors =
             suite.ancestors.iter().map(|name| secrets.scrubbed(name).into()).collect();
+        suite.cases.iter_mut().for_each(|case| secrets.scrub(&mut case.name));
     }
-    for case in &mut suite.cases {
-        secrets.scrub(&mut case.name);
-        if let Some(detail) = &mut case.detail {
-            let sides = detail.sides.iter_mut().flat_map(|(expected, actual)| [expected, actual]);
-            let texts = [
-                &mut detail.message,
-                &mut detail.kind,
-                &mut detail.text,
-                &mut detail.output,
-                &mut detail.file,
-            ];
-            texts.into_iter().chain(sides).for_each(|text| secrets.scrub(text));
-        }
+    for detail in suite.cases.iter_mut().filter_map(|case| case.detail.as_deref_mut()) {
+        let sides = detail.sides.iter_mut().flat_map(|(expected, actual)| [expected, actual]);
+        let texts = [
+            &mut detail.message,
+            &mut detail.kind,
+            &mut detail.text,
+            &mut detail.output,
+            &mut detail.file,
+        ];
+        texts.into_iter().chain(sides).for_each(|text| secrets.scrub(text));
     }
 }
 

@@ -121,8 +121,4 @@ impl TestReport {
     pub fn cases(&self) -> impl Iterator<Item = &Case> {
         self.suites.iter().flat_map(|suite| &suite.cases)
     }
-
-    pub fn len(&self) -> usize {
-        self.suites.iter().map(|suite| suite.cases.len()).sum()
-    }
 }

@@ -59,6 +59,7 @@ fn saturated(number: f64) -> Option<u32> {
 pub struct Count(pub Option<u32>);
 
 impl<'de> Deserialize<'de> for Count {
+    #[inline]
     fn deserialize<D: Deserializer<'de>>(parser: D) -> std::result::Result<Self, D::Error> {
         parser.deserialize_any(Count(None))
     }

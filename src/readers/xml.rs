@@ -104,7 +104,7 @@ impl<'a> Tag<'a> {
 /// Resolves references. One that XML does not define stays as written, so no entity ever expands.
 pub fn unescape(raw: Option<&str>) -> Cow<'_, str> {
     let raw = raw.unwrap_or_default();
-    if !raw.contains('&') {
+    if memchr::memchr(b'&', raw.as_bytes()).is_none() {
         return raw.into();
     }
     let mut text = String::with_capacity(raw.len());
@@ -227,7 +227,9 @@ impl<'a> Xml<'a> {
         let start = self.position();
         while self.descendant(element)?.is_some() {}
         let with_end_tag = self.text.get(start..self.position()).unwrap_or_default();
-        Ok(Content(with_end_tag.rfind("</").map_or("", |end| &with_end_tag[..end])))
+        Ok(Content(
+            memchr::memrchr(b'<', with_end_tag.as_bytes()).map_or("", |end| &with_end_tag[..end]),
+        ))
     }
 
     /// Consumes an element that has just opened, and gives its text.

@@ -3,6 +3,9 @@
 //! Letter case is ignored, as it is on the Windows machines that write many reports.
 
 use std::hash::Hasher;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 use super::walk::Folder;
 use super::{File, Repo};
@@ -13,6 +16,7 @@ pub struct NameIndex {
     reversed: Vec<String>,
     /// By name, then by reversed folder, so that files with one ending are neighbours.
     entries: Vec<Entry>,
+    names: FxHashMap<u64, Range<usize>>,
 }
 
 struct Entry {
@@ -50,7 +54,12 @@ impl NameIndex {
             }));
         }
         entries.sort_by_key(|entry| entry.name);
-        Self { reversed, entries }
+        let mut start = 0;
+        let names = entries.chunk_by(|a, b| a.name == b.name).map(|named| {
+            start += named.len();
+            (named[0].name, start - named.len()..start)
+        });
+        Self { reversed, names: names.collect(), entries }
     }
 }
 
@@ -61,11 +70,15 @@ impl Repo {
         stated.contains('%') || !self.named(&stated[start..]).1.is_empty()
     }
 
+    /// Builds the index ahead of need, while no reader is waiting for it.
+    pub fn index_names(&self) -> &NameIndex {
+        self.names.get_or_init(|| NameIndex::new(&self.tree.folders))
+    }
+
     fn named(&self, name: &str) -> (&NameIndex, &[Entry]) {
-        let index = self.names.get_or_init(|| NameIndex::new(&self.tree.folders));
-        let hash = name_hash(name);
-        let from = &index.entries[index.entries.partition_point(|entry| entry.name < hash)..];
-        (index, &from[..from.partition_point(|entry| entry.name == hash)])
+        let index = self.index_names();
+        let range = index.names.get(&name_hash(name)).cloned().unwrap_or_default();
+        (index, &index.entries[range])
     }
 
     /// Files with the name of `stated`: those that share most of its path, or all of them.
@@ -107,8 +120,12 @@ fn reverse(folder: &str) -> String {
     reversed
 }
 
+/// Setting one bit of each byte makes both cases of a letter alike, eight bytes at a time.
 fn name_hash(name: &str) -> u64 {
     let mut hasher = rustc_hash::FxHasher::default();
-    name.bytes().for_each(|byte| hasher.write_u8(byte.to_ascii_lowercase()));
+    for chunk in name.as_bytes().chunks(8) {
+        let word = chunk.iter().fold(0, |word, byte| word << 8 | u64::from(*byte));
+        hasher.write_u64(word | u64::from_ne_bytes([0x20; 8]));
+    }
     hasher.finish()
 }

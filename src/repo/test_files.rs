@@ -55,7 +55,8 @@ impl Repo {
             };
             // These languages tie a class to its file's name, and not to its folder.
             let needs_only_name = matches!(*extension, "cs" | "php" | "swift" | "fs" | "vb");
-            let found = self.resolve(&format!("{stem}.{extension}"), context)?;
+            let path = [stem, ".", extension].concat();
+            let found = self.has_name_of(&path).then(|| self.resolve(&path, context))??;
             (found.is_sound || needs_only_name).then_some(found.file)
         })
     }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::stand_in::github::{Artifact, BOT, Finished, GitHub, Step, TOKEN, changed, pull};
-use crate::stand_in::{Answer, Comment, Fault, Server, sha};
+use crate::stand_in::{Answer, Comment, Fault, Server, sha, tls};
 use crate::support::Workspace;
 use crate::support::reports::{fail, green, hunk, junit, lcov, red};
 
@@ -261,6 +261,50 @@ fn requests_go_through_the_runners_proxy() {
 }
 
 #[test]
+fn a_private_ca_is_trusted_only_when_it_is_named() {
+    for (variable, comments) in [
+        ("UNRELATED", 0),
+        ("SSL_CERT_FILE", 1),
+        ("NODE_EXTRA_CA_CERTS", 1),
+        ("CI_SERVER_TLS_CA_FILE", 1),
+    ] {
+        let (server, workspace) = (server(), testing(green()));
+        let (url, certificate) = tls::front(&server.url);
+        workspace.file("../ca.pem", certificate);
+        let step = step()
+            .with("GITHUB_API_URL", &format!("{url}/api/v3"))
+            .with(variable, workspace.outside("ca.pem").to_str().unwrap());
+        let finished = server.run(&workspace, &step);
+        assert_eq!(server.comments().len(), comments, "{variable}: {:?}", finished.warning());
+        assert_eq!(
+            finished.warning().is_some_and(|warning| warning.contains("certificates")),
+            comments == 0
+        );
+    }
+}
+
+#[test]
+fn the_plain_binary_in_a_run_step_comments_and_saves_no_baseline() {
+    let server = server();
+    let in_run_step = |step: Step| {
+        let unset =
+            ["INPUT_TOKEN", "INPUT_JOB-STATUS", "ACTIONS_RUNTIME_TOKEN", "ACTIONS_RESULTS_URL"];
+        server.run(
+            &testing(red()),
+            &unset
+                .into_iter()
+                .fold(step, |step, name| step.with(name, ""))
+                .with("GITHUB_TOKEN", TOKEN),
+        )
+    };
+    assert_eq!(
+        (in_run_step(Step::push('1')).warning(), in_run_step(step()).warning()),
+        (None, None)
+    );
+    assert_eq!((server.comments().len(), server.count("POST", "Artifact")), (1, 0));
+}
+
+#[test]
 fn nine_thousand_failures_fit_each_limit_and_the_rest_are_counted() {
     let cases: Vec<_> = (0..9_000)
         .map(|nth| {
@@ -298,7 +342,8 @@ fn an_unusable_artifact_is_one_line_and_forgives_nothing() {
         (0..257).for_each(|_| std::io::Write::write_all(&mut archive, &[b' '; 1 << 20]).unwrap());
         archive.finish().unwrap().into_inner()
     };
-    let faults: [(&dyn Fn(&mut Artifact), _); 4] = [
+    type Spoil<'a> = &'a dyn Fn(&mut Artifact);
+    let faults: [(Spoil, _); 4] = [
         (&|artifact| artifact.expired = true, "has expired"),
         (&|artifact| artifact.archive.truncate(40), "its archive cannot be opened"),
         (&|artifact| artifact.archive.clone_from(&bomb), "past the limit of 256 MiB"),

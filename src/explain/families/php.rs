@@ -35,7 +35,7 @@ fn unwrap(text: &str) -> Option<String> {
         .next()?
         .split_once("::")
         .is_some_and(|(class, method)| !class.is_empty() && !method.contains(':'));
-    (names_test && text.contains(".php:") || names_test && rest.contains("Failed asserting"))
+    (names_test && (rest.contains(".php:") || rest.contains("Failed asserting")))
         .then(|| rest.into())
 }
 

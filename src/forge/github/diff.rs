@@ -77,7 +77,7 @@ pub fn of_pull(api: &Api, pull: &Pull, tested: &str) -> Result<(Diff, String)> {
 }
 
 pub fn between(api: &Api, base: &str, tested: &str) -> Result<(Diff, String)> {
-    let comparison: Commit = api.get(&format!("compare/{base}...{tested}?per_page=1"))?;
+    let comparison: Commit = api.get(&format!("compare/{base}...{tested}"))?;
     Ok((
         collect(comparison.files, MAX_COMPARED_FILES),
         comparison.merge_base_commit.map_or_else(|| base.into(), |commit| commit.sha),

@@ -66,6 +66,8 @@ fn read_piece(piece: &Piece) -> Result<Listed> {
         }
         Ok(())
     })?;
+    // Without their spare room: these are held until the whole profile is read.
+    files.iter_mut().for_each(|(_, blocks)| *blocks = blocks.to_vec());
     Ok(files)
 }
 

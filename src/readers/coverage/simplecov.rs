@@ -40,11 +40,14 @@ struct Converted(FileCoverage);
 impl<'de> Deserialize<'de> for Converted {
     fn deserialize<D: Deserializer<'de>>(parser: D) -> std::result::Result<Self, D::Error> {
         let file = parser.deserialize_any(File::default())?;
-        let lines = (1..)
-            .zip(&file.lines)
-            .filter_map(|(number, hits)| Some(Line { number, hits: hits.0? }));
+        let mut lines = Vec::with_capacity(file.lines.len());
+        lines.extend(
+            (1..)
+                .zip(&file.lines)
+                .filter_map(|(number, hits)| Some(Line { number, hits: hits.0? })),
+        );
         Ok(Self(FileCoverage {
-            lines: Marks::take(&mut lines.collect()),
+            lines: Marks::take(&mut lines),
             branches: branches(&file.branches),
             ..FileCoverage::default()
         }))

@@ -72,7 +72,7 @@ impl Outline for Vec<Item> {
     fn case(&mut self, Origin { class, file }: Origin, case: Case) {
         let class = if !class.is_empty() && class == &*case.name { STANDS_ALONE } else { class };
         match self.last_mut() {
-            Some(Item::Cases(last)) if last.class == class && last.file == file => {
+            Some(Item::Cases(last)) if same(&last.class, class) && same(&last.file, file) => {
                 last.cases.push(case)
             }
             _ => {
@@ -86,6 +86,11 @@ impl Outline for Vec<Item> {
             }
         }
     }
+}
+
+/// `==` hands two empty strings to `memcmp`, whose vector load from their dangling address is very slow.
+fn same(a: &str, b: &str) -> bool {
+    a.len() == b.len() && (a.is_empty() || a == b)
 }
 
 #[derive(Default)]

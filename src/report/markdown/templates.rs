@@ -60,11 +60,11 @@ impl Templates {
             }
             Ok(())
         });
-        let filters: [(_, fn(&str) -> String); 3] =
-            [("code", escape::code), ("cell", escape::cell), ("url", escape::url)];
-        for (name, filter) in filters {
-            environment.add_filter(name, move |text: &str| Value::from_safe_string(filter(text)));
-        }
+        let safe =
+            |escape: fn(&str) -> String| move |text: &str| Value::from_safe_string(escape(text));
+        environment.add_filter("code", safe(escape::code));
+        environment.add_filter("cell", safe(escape::cell));
+        environment.add_filter("url", safe(escape::url));
         environment.add_filter("fence", |text: &str, language: Option<&str>| {
             Value::from_safe_string(escape::fence(text, language.unwrap_or("text")))
         });

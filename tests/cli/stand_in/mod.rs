@@ -2,6 +2,7 @@
 
 pub mod github;
 pub mod gitlab;
+pub mod tls;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};

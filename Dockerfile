@@ -1,0 +1,15 @@
+ARG BUILD_IMAGE=rust:1.95-bookworm
+# GitLab runs a job's script with the image's own sh and grep.
+ARG RUNTIME_IMAGE=busybox:1.37-musl
+
+FROM ${BUILD_IMAGE} AS build
+WORKDIR /src
+COPY . .
+RUN target="$(rustc --print host-tuple)" \
+ && RUSTFLAGS="-C target-feature=+crt-static" cargo build --release --locked --target "$target" \
+ && cp "target/$target/release/debrief" /debrief
+
+FROM ${RUNTIME_IMAGE}
+COPY --from=build /debrief /usr/local/bin/debrief
+# No ENTRYPOINT, which would break GitLab jobs, and no USER, which would break GitHub's mounts.
+CMD ["debrief"]
