@@ -17,8 +17,6 @@ const OTHER_NAMES: &[&str] = &[
     "tsconfig.json",
     "composer.json",
     "pom.xml",
-    "phpunit.xml",
-    "testng.xml",
     crate::output::RESULTS,
     crate::output::EVIDENCE,
 ];

@@ -83,6 +83,10 @@ impl Sides {
 
     pub fn shown(&self) -> Shown {
         let (mut expected, mut observed) = (one_line(&self.expected), one_line(&self.observed));
+        if expected == observed && self.expected != self.observed {
+            // They differ only in the white space that one line loses.
+            [expected, observed] = [&self.expected, &self.observed].map(|side| format!("{side:?}"));
+        }
         let longest = expected.len().max(observed.len());
         let mut diff = None;
         if self.is_equality

@@ -81,7 +81,7 @@ impl<'a> Head<'a> {
 
     /// The lines that are not blank, trimmed.
     pub fn lines(&self) -> impl Iterator<Item = &'a str> {
-        self.text.lines().map(str::trim).filter(|line| !line.is_empty())
+        self.text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty())
     }
 
     /// The lines that may be events of a stream of JSON objects, unless this is a log that echoes some.

@@ -7,7 +7,7 @@ use super::{Result, json};
 /// Gives `visit` each line that is not blank, without its trailing space, and places its rejections.
 pub fn each<'a>(text: &'a str, mut visit: impl FnMut(&'a str) -> Result<()>) -> Result<()> {
     let mut start = 0;
-    for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
+    for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]) {
         let line = text[start..end].trim_ascii_end();
         if !line.is_empty() {
             visit(line).map_err(|rejection| rejection.at(text, start))?;
@@ -23,7 +23,7 @@ pub fn each_event<'a, T: Deserialize<'a>>(
     key: &str,
     mut visit: impl FnMut(T),
 ) -> Result<()> {
-    let last_line = text.trim_end().rsplit('\n').next().unwrap_or_default();
+    let last_line = text.trim_end().rsplit(['\n', '\r']).next().unwrap_or_default();
     each(text, |line| {
         let object = line.trim_start_matches([' ', '\t', '\u{FEFF}']);
         if !object.starts_with('{') {

@@ -36,6 +36,7 @@ const FOREIGN_FOLDERS: &[&str] = &[
     ".pytest_cache",
     ".mypy_cache",
     ".ruff_cache",
+    ".nyc_output",
 ];
 /// Copied resources and Go's module cache.
 const FOREIGN_PAIRS: &[(&str, &str)] =

@@ -54,6 +54,15 @@ fn stated_totals_count_only_where_no_line_is_listed() {
 }
 
 #[test]
+fn instances_of_a_generic_function_count_as_their_tool_counts_them() {
+    let run = read(
+        "a.info",
+        "SF:a.rs\nFN:1,f_u8\nFN:1,f_u16\nFNDA:1,f_u8\nFNF:1\nFNH:1\nend_of_record\n",
+    );
+    assert_eq!(run.ratio("functions"), [1, 1]);
+}
+
+#[test]
 fn components_are_summed_and_the_least_covered_files_listed() {
     let report = lcov("api/a.go", "1110")
         + &lcov("web/a.js", "10")

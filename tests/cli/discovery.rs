@@ -33,6 +33,7 @@ fn what_is_not_this_jobs_result_is_left_out() {
         ".cargo",
         ".pnpm-store",
         ".nx",
+        ".nyc_output",
         "a/target/test-classes",
         "build/resources/test",
         "a/debrief-results",
@@ -228,4 +229,14 @@ fn testngs_copies_of_a_run_do_not_count() {
         let run = workspace.run(&[]);
         assert_eq!((run.counts(), run.reports()), ([0, 1, 0], vec![&*format!("{folder}/{kept}")]));
     }
+}
+
+#[test]
+fn a_report_may_share_its_name_with_the_runners_settings() {
+    let workspace = Workspace::new();
+    workspace
+        .file("phpunit.xml", "<phpunit><testsuites><testsuite name='all'/></testsuites></phpunit>")
+        .file("build/phpunit.xml", junit(&[fail("totals", "no")]));
+    let run = workspace.run(&[]);
+    assert_eq!((run.counts(), run.reports()), ([0, 1, 0], vec!["build/phpunit.xml"]));
 }

@@ -84,6 +84,7 @@ fn files_as_windows_and_editors_save_them_give_the_same_result() {
         let variants = [
             format!("\u{FEFF}{text}").into_bytes(),
             text.replace('\n', "\r\n").into_bytes(),
+            text.replace('\n', "\r").into_bytes(),
             format!("\n\n{text}\n \n").into_bytes(),
             text.trim_end().into(),
             utf16(u16::to_le_bytes),
@@ -99,6 +100,12 @@ fn files_as_windows_and_editors_save_them_give_the_same_result() {
             );
         }
     }
+}
+
+#[test]
+fn coloured_tap_is_read() {
+    let tap = "1..2\n\x1b[32mok\x1b[0m 1 - adds\n\x1b[31mnot ok\x1b[0m 2 - totals\n";
+    assert_eq!(read("a.tap", tap).counts(), [1, 1, 0]);
 }
 
 #[test]
@@ -121,6 +128,17 @@ fn a_report_after_a_banner_is_found() {
         let banner = "> shop@1.0.0 test\n[info] starting\n".repeat(1_000);
         assert_eq!(find("out.json", banner + &sample(format)).counts(), [1, 1, 1], "{format}");
     }
+}
+
+#[test]
+fn tapes_comments_name_its_tests() {
+    let tape = "TAP version 13\n# adds\nnot ok 1 should be equal\n  ---\n    expected: 2\n    actual: 1\n  ...\n# ships\nok 2 should be equal\n1..2\n";
+    let run = read("a.tap", tape);
+    assert_eq!(
+        (run.ids(), run.failure("observed")),
+        (vec!["adds › should be equal", "ships › should be equal"], "1")
+    );
+    assert_eq!(read("a.tap", "TAP version 13\n# took 3 s\nok 1 - adds\n1..1\n").ids(), ["adds"]);
 }
 
 #[test]

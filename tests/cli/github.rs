@@ -226,6 +226,7 @@ fn a_lasting_fault_is_one_warning_that_names_the_fix() {
             1,
             "pull-requests: write",
         ),
+        (Fault::Answer(Answer::error(401, "Bad credentials")), 1, "has not expired"),
         (Fault::Answer(spent), 1, "rate limit is spent; run the job again later"),
         (Fault::Answer(Answer::error(500, "")), 3, "when the server is back"),
         (Fault::Hang, 1, "raise api-timeout"),

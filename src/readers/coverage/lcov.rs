@@ -119,13 +119,18 @@ impl Record<'_> {
             0 if found > 0 => Tally::total(hit, found),
             _ => Tally::take(Keying::Format(FORMAT.name), listed),
         };
+        let mut called = tally(&mut self.functions, functions);
+        // llvm-cov lists each instance of a generic function, and counts the function once.
+        if (1..called.ratio().total).contains(&functions[1].into()) {
+            called = tally(&mut Vec::new(), functions);
+        }
         self.path = None;
         FileCoverage {
             path: path.into(),
             module: None,
             line_totals: tally(&mut Vec::new(), if self.lines.is_empty() { lines } else { [0, 0] }),
             lines: Marks::take(&mut self.lines),
-            functions: tally(&mut self.functions, functions),
+            functions: called,
             branches: tally(&mut self.branches, branches),
         }
     }

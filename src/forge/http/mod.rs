@@ -1,17 +1,19 @@
 //! HTTP with bounds on time, retries and size, behind a blocking interface.
 
+mod error;
+mod message;
+
 use std::cell::{Cell, OnceCell, RefCell};
-use std::fmt;
 use std::time::{Duration, Instant};
 
-use http::{HeaderMap, Method, StatusCode};
+use http::Method;
 use http_body_util::{BodyExt, Limited};
 use octocrab::Octocrab;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::{Certificate, Client, Url};
-use serde::de::DeserializeOwned;
-use serde_json::Value;
 use tokio::runtime::Runtime;
+
+pub use error::{Error, Result};
+pub use message::{Reply, Request, encoded};
 
 use crate::env::Env;
 use crate::{files, text};
@@ -21,135 +23,6 @@ const MAX_REPLY_BYTES: usize = 64 << 20;
 const MAX_REDIRECTS: usize = 3;
 /// All the fetching, and then all the publishing, may each take this many timeouts.
 const TIMEOUTS_PER_PHASE: u32 = 6;
-
-#[derive(Clone, Debug)]
-pub enum Error {
-    /// With the server's own message.
-    Status(StatusCode, String),
-    /// With how long the server says to wait.
-    RateLimited(Duration),
-    /// The request may or may not have arrived.
-    NoAnswer(String),
-    Other(String),
-}
-
-pub type Result<T> = std::result::Result<T, Error>;
-
-impl Error {
-    pub fn is(&self, codes: &[u16]) -> bool {
-        matches!(self, Self::Status(status, _) if codes.contains(&status.as_u16()))
-    }
-
-    /// The cause and the fix. `if_refused` is the fix for a token that may not do this.
-    pub fn explained(&self, if_refused: &str) -> String {
-        let fix = match self {
-            _ if self.is(&[401, 403, 404]) => if_refused,
-            Self::RateLimited(_) => "run the job again later",
-            Self::NoAnswer(_) => "check the runner's proxy and certificates, or raise api-timeout",
-            Self::Status(status, _) if status.is_server_error() => {
-                "run the job again when the server is back"
-            }
-            _ => return self.to_string(),
-        };
-        format!("{self}; {fix}")
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Status(status, message) if message.is_empty() => {
-                write!(f, "the server answered {}", status.as_u16())
-            }
-            Self::Status(status, message) => {
-                write!(f, "the server answered {} ({message})", status.as_u16())
-            }
-            Self::RateLimited(_) => f.write_str("the API's rate limit is spent"),
-            Self::NoAnswer(cause) => write!(f, "the server did not answer ({cause})"),
-            Self::Other(cause) => f.write_str(cause),
-        }
-    }
-}
-
-#[derive(Clone)]
-pub struct Request<'a> {
-    pub method: Method,
-    /// A path, if it goes through `github`.
-    pub url: String,
-    pub headers: Vec<(&'static str, String)>,
-    pub body: Vec<u8>,
-    pub github: Option<&'a Octocrab>,
-    /// An artifact, which may take all the time that is left.
-    pub is_bulky: bool,
-}
-
-impl Request<'_> {
-    pub fn new(method: Method, url: impl Into<String>) -> Self {
-        Self {
-            method,
-            url: url.into(),
-            headers: Vec::new(),
-            body: Vec::new(),
-            github: None,
-            is_bulky: false,
-        }
-    }
-
-    pub fn header(mut self, name: &'static str, value: impl Into<String>) -> Self {
-        self.headers.push((name, value.into()));
-        self
-    }
-
-    pub fn json(self, body: &Value) -> Self {
-        Self { body: body.to_string().into(), ..self.header("content-type", "application/json") }
-    }
-
-    pub fn bulky(self) -> Self {
-        Self { is_bulky: true, ..self }
-    }
-}
-
-pub struct Reply {
-    status: StatusCode,
-    headers: HeaderMap,
-    pub body: Vec<u8>,
-}
-
-impl Reply {
-    pub fn header(&self, name: &str) -> &str {
-        self.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
-    }
-
-    pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
-        serde_json::from_slice(&self.body).map_err(|_| {
-            Error::Other("the server's answer is not the JSON that its API describes".into())
-        })
-    }
-
-    fn checked(self) -> Result<Self> {
-        if self.status.as_u16() < 400 {
-            return Ok(self);
-        }
-        let body = self.json::<Value>().unwrap_or_default();
-        let message = ["message", "msg", "error"]
-            .iter()
-            .find_map(|key| body[key].as_str())
-            .unwrap_or_default();
-        let seconds = |name| self.header(name).parse::<u64>().ok();
-        let until_reset =
-            seconds("x-ratelimit-reset").filter(|_| seconds("x-ratelimit-remaining") == Some(0));
-        let now = jiff::Timestamp::now().as_second().unsigned_abs();
-        let wait =
-            seconds("retry-after").or(until_reset.map(|reset| reset.saturating_sub(now) + 1));
-        Err(match self.status.as_u16() {
-            403 | 429 if wait.is_some() || message.contains("rate limit") => {
-                Error::RateLimited(Duration::from_secs(wait.unwrap_or(60)))
-            }
-            429 => Error::RateLimited(Duration::from_secs(1)),
-            _ => Error::Status(self.status, text::one_line(text::head(message, 200))),
-        })
-    }
-}
 
 pub struct Http<'a> {
     env: &'a Env,
@@ -346,10 +219,4 @@ fn no_answer(error: &(dyn std::error::Error + 'static)) -> Error {
     let innermost =
         std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error);
     Error::NoAnswer(text::shorten(text::first_line(&innermost.to_string()), 200).into())
-}
-
-/// For a segment of a path, or a value in a query.
-pub fn encoded(text: &str) -> String {
-    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
-    utf8_percent_encode(text, RESERVED).to_string()
 }

@@ -1,48 +1,23 @@
 //! A cursor over quick-xml that borrows from the text and checks that a document is whole.
 
+mod pieces;
+mod text;
+
 use std::borrow::Cow;
 
 use quick_xml::errors::{Error, SyntaxError};
-use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::attributes::Attributes;
-use quick_xml::events::{BytesRef, BytesStart, Event};
+use quick_xml::events::{BytesStart, Event};
+
+pub use pieces::{Grammar, items};
+pub use text::{Content, unescape};
 
 use super::source::Piece;
-use super::{Rejection, Result, Source};
+use super::{Rejection, Result};
 
 pub const MAX_NESTING: usize = 100;
 /// For elements of any kind. NUnit 2 takes two for each suite.
 const MAX_DEPTH: usize = 3 * MAX_NESTING;
-
-/// What the cursor needs to know of a format.
-pub struct Grammar {
-    /// The openings of records at which a large document may be cut.
-    pub seams: &'static [&'static str],
-    /// The element that may hold itself, to [`MAX_NESTING`] levels.
-    pub nesting: &'static str,
-}
-
-/// Reads a document into a flat list of items.
-///
-/// `visit` gets each node that it has not itself consumed. It may meet any record first and must
-/// keep no state but the items, because each piece of a large document is visited on its own.
-pub fn items<T: Send>(
-    source: &Source,
-    grammar: &Grammar,
-    visit: impl for<'a> Fn(&mut Xml<'a>, Node<'a>, &mut Vec<T>) -> Result<()> + Sync,
-) -> Result<Vec<T>> {
-    let read = |piece: &Piece| {
-        let mut xml = Xml::new(piece.text, grammar.nesting, Some(piece));
-        let mut items = Vec::new();
-        let walked = xml.walk(|xml, node| visit(xml, node, &mut items));
-        walked.map(|()| (items, xml.edges()))
-    };
-    source.in_pieces(grammar.seams, read, |pieces| {
-        let (items, edges): (Vec<_>, Vec<_>) = pieces.into_iter().unzip();
-        check_seams(edges, grammar.nesting)?;
-        Ok(items.into_iter().flatten().collect())
-    })
-}
 
 pub fn root(text: &str) -> Option<Tag<'_>> {
     let mut xml = Xml::new(text, "", None);
@@ -98,62 +73,6 @@ impl<'a> Tag<'a> {
     #[cold]
     fn malformed(&self, fault: impl std::fmt::Display) -> Rejection {
         Rejection::malformed("XML", format_args!("in <{}>, {fault}", self.name))
-    }
-}
-
-/// Resolves references. One that XML does not define stays as written, so no entity ever expands.
-pub fn unescape(raw: Option<&str>) -> Cow<'_, str> {
-    let raw = raw.unwrap_or_default();
-    if memchr::memchr(b'&', raw.as_bytes()).is_none() {
-        return raw.into();
-    }
-    let mut text = String::with_capacity(raw.len());
-    push_unescaped(raw, &mut text);
-    text.into()
-}
-
-fn push_unescaped(raw: &str, text: &mut String) {
-    let mut parts = raw.split('&');
-    text.extend(parts.next());
-    for part in parts {
-        match part.split_once(';') {
-            Some((name, rest)) => {
-                push_reference(name, text);
-                text.push_str(rest);
-            }
-            None => text.extend(["&", part]),
-        }
-    }
-}
-
-fn push_reference(name: &str, text: &mut String) {
-    match (resolve_xml_entity(name), BytesRef::new(name).resolve_char_ref()) {
-        (Some(known), _) => text.push_str(known),
-        (_, Ok(Some(character))) => text.push(character),
-        // Such as `&#0;`, which stands for no character.
-        (_, Err(_)) => {}
-        (_, Ok(None)) => text.extend(["&", name, ";"]),
-    }
-}
-
-/// The markup inside an element, left unread until its text is wanted.
-#[derive(Clone, Copy)]
-pub struct Content<'a>(&'a str);
-
-impl Content<'_> {
-    pub fn text(self) -> String {
-        let mut reader = quick_xml::Reader::from_str(self.0);
-        reader.config_mut().allow_dangling_amp = true;
-        let mut text = String::with_capacity(self.0.len());
-        loop {
-            match reader.read_event() {
-                Ok(Event::Text(part)) => text.push_str(&part),
-                Ok(Event::CData(part)) => text.push_str(&part),
-                Ok(Event::GeneralRef(name)) => push_reference(&name, &mut text),
-                Ok(Event::Eof) | Err(_) => return text,
-                Ok(_) => {}
-            }
-        }
     }
 }
 
@@ -347,33 +266,8 @@ impl<'a> Xml<'a> {
             None => Rejection::cut_short("before its root element"),
         }
     }
-
-    fn edges(self) -> Edges {
-        let left_open = self.open.into_iter().map(str::to_owned).collect();
-        Edges { stray_ends: self.stray_ends, left_open, deepest: self.deepest }
-    }
 }
 
 pub fn too_deep() -> Rejection {
     Rejection::too_large(format_args!("{MAX_NESTING} nested levels"))
-}
-
-/// What a piece leaves for its neighbours to match.
-struct Edges {
-    stray_ends: Vec<String>,
-    left_open: Vec<String>,
-    deepest: usize,
-}
-
-/// An error here is never shown: it makes the document be read again, whole.
-fn check_seams(pieces: Vec<Edges>, nesting: &str) -> Result<()> {
-    let mut open = Vec::new();
-    let fits = pieces.into_iter().all(|piece| {
-        let nested = open.iter().filter(|name| *name == nesting).count();
-        let shallow = nested + piece.deepest <= MAX_NESTING && open.len() <= MAX_DEPTH;
-        let matched = piece.stray_ends.into_iter().all(|name| open.pop() == Some(name));
-        open.extend(piece.left_open);
-        shallow && matched
-    });
-    if fits && open.is_empty() { Ok(()) } else { Err(Rejection::cut_short("between pieces")) }
 }
