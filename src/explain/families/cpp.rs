@@ -87,7 +87,9 @@ fn expansion(body: &str) -> Option<Sides> {
                 .enumerate()
                 .take_while(|(nth, line)| *nth == 0 || line.starts_with(' '))
                 .map(|(_, line)| line.trim());
-            (assertion.trim(), lines.collect::<Vec<_>>().join(" "))
+            // A summary may come before the line that opens the assertion.
+            let before = assertion[..assertion.find("( ").unwrap_or(0)].rfind('\n').unwrap_or(0);
+            (assertion[before..].trim(), lines.collect::<Vec<_>>().join(" "))
         }
         None => body
             .split_once(" is NOT correct!")

@@ -7,7 +7,7 @@ use crate::text::first_line;
 
 pub const FAMILY: Family = Family { extensions: &["cs", "fs", "vb"], unwrap, sides };
 
-const MSTEST_RULES: &[Rule] = &[
+const RULES: &[Rule] = &[
     ("{_}expected any value except:<{e}>. actual:<{o}>.{_}", "not {e}", "{o}"),
     both("{_}between expected value <{e}> and actual value <{o}>.{_}"),
     both("{_}expected:<{e}>.{_}actual:<{o}>.{_}"),
@@ -28,6 +28,11 @@ const MSTEST_RULES: &[Rule] = &[
     ("{_}string {o} does not contain string {e}.{_}", "to contain {e}", "{o}"),
     ("{_}string {o} does not start with string {e}.{_}", "to start with {e}", "{o}"),
     ("{_}string {o} does not end with string {e}.{_}", "to end with {e}", "{o}"),
+    (
+        "{_}expected: <{e}exception> but was: null",
+        "to throw {e}Exception",
+        "No exception was thrown",
+    ),
     ("assert.istrue failed{_}", "true", "false"),
     ("assert.isfalse failed{_}", "false", "true"),
     ("assert.isnull failed{_}", "null", "not null"),
@@ -82,7 +87,7 @@ fn sides(said: &Said) -> Option<Sides> {
     let stated = || labelled::sides(body).map(|sides| sides.map(|side| unwrapped(side, '<', '>')));
     is_dotnet
         .then(|| {
-            first_fit(body, MSTEST_RULES)
+            first_fit(body, RULES)
                 .or_else(|| xunit(body))
                 .or_else(stated)
                 .or_else(|| arrows(body))

@@ -54,6 +54,15 @@ const UNITTEST_RULES: &[Rule] = &[
 /// pytest marks the exception's lines with `E`; a plain traceback ends with them.
 fn unwrap(text: &str) -> Option<String> {
     let is_marked = |line: &&str| line.starts_with("E  ") || line.trim_end() == "E";
+    // A tool that indents XML shifts these lines and squeezes their spaces.
+    let restored = (text.contains("  > ") && text.contains("  E ") && !text.contains("\nE  "))
+        .then(|| {
+            let lines = text.lines().filter_map(|line| line.trim_start().strip_prefix("E "));
+            lines.collect::<Vec<_>>().join("\n")
+        });
+    if let Some(message) = restored.filter(|message| !message.is_empty()) {
+        return Some(message);
+    }
     if text.starts_with("E  ") || text.contains("\nE  ") {
         let mut lines: Vec<_> = text
             .lines()
@@ -81,9 +90,7 @@ fn unwrap(text: &str) -> Option<String> {
 
 fn sides(said: &Said) -> Option<Sides> {
     let body = said.body();
-    // pytest quotes the failing line, which serves where the repository is not at hand.
-    let quoted = said.raw.lines().rev().find_map(|line| line.strip_prefix("> ")).map(str::trim);
-    let source = said.statement.as_deref().or(quoted);
+    let source = said.statement.as_deref().or_else(|| quoted_statement(said.raw));
     if let Some(assertion) = body.lines().find_map(|line| line.trim_start().strip_prefix("assert "))
     {
         return Some(rewritten_assert(assertion, body, source).asserted_by(source));
@@ -92,6 +99,17 @@ fn sides(said: &Said) -> Option<Sides> {
         unittest(body, source).filter(|_| {
             said.exception() == Some("AssertionError") && !body.starts_with("expected ")
         })
+    })
+}
+
+/// The failing line as pytest quotes it, which serves where the repository is not at hand.
+fn quoted_statement(text: &str) -> Option<&str> {
+    let mut lines = text.lines().rev().map(str::trim).peekable();
+    std::iter::from_fn(|| Some((lines.next()?, lines.peek().copied()))).find_map(|(line, above)| {
+        // A short traceback marks no line; it puts the statement below its frame.
+        let is_below_frame =
+            above.is_some_and(|above| above.contains(".py:") && above.contains(": in "));
+        line.strip_prefix("> ").map(str::trim).or(is_below_frame.then_some(line))
     })
 }
 
