@@ -7,7 +7,11 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
+use rayon::prelude::*;
+
 use crate::readers::Bytes;
+
+const CHUNK_BYTES: usize = 2 << 20;
 
 /// A regular file's text: UTF-8, or what its byte order mark says.
 pub fn read_text(path: &Path, limit: usize) -> io::Result<String> {
@@ -61,6 +65,19 @@ impl<'a> SharedFile<'a> {
         let size = file.metadata()?.len().try_into().unwrap_or(usize::MAX);
         Ok(Self { path, size, idle: Mutex::new(vec![(file, 0)]) })
     }
+
+    fn fill(&self, bytes: &mut [u8], start: usize) -> io::Result<()> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let taken = idle().pop();
+        let (mut file, position) =
+            taken.map_or_else(|| File::open(self.path).map(|file| (file, 0)), Ok)?;
+        if position != start {
+            file.seek(SeekFrom::Start(start as u64))?;
+        }
+        file.read_exact(bytes)?;
+        idle().push((file, start + bytes.len()));
+        Ok(())
+    }
 }
 
 impl Bytes for SharedFile<'_> {
@@ -69,16 +86,10 @@ impl Bytes for SharedFile<'_> {
     }
 
     fn get(&self, range: Range<usize>) -> io::Result<Cow<'_, [u8]>> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let taken = idle().pop();
-        let (mut file, position) =
-            taken.map_or_else(|| File::open(self.path).map(|file| (file, 0)), Ok)?;
-        if position != range.start {
-            file.seek(SeekFrom::Start(range.start as u64))?;
-        }
         let mut bytes = vec![0; range.len()];
-        file.read_exact(&mut bytes)?;
-        idle().push((file, range.end));
+        // Most of a large read is the cost of fresh memory, which cores can share.
+        let chunks = bytes.par_chunks_mut(CHUNK_BYTES).enumerate();
+        chunks.try_for_each(|(nth, chunk)| self.fill(chunk, range.start + nth * CHUNK_BYTES))?;
         Ok(bytes.into())
     }
 }

@@ -99,9 +99,16 @@ impl<'a> Locator<'a> {
         let own = [declared.filter(|line| *line > 0), None]
             .into_iter()
             .filter_map(move |line| Some((own_file?, line)));
-        named
-            .filter_map(move |frame| Some((self.file(&frame.path, own_file)?, frame.line)))
-            .chain(own)
+        let mut spots =
+            named.filter_map(move |frame| Some((self.file(&frame.path, own_file)?, frame.line)));
+        // What called the test is the runner.
+        let mut is_past_test = false;
+        let up_to_test = std::iter::from_fn(move || {
+            let (file, line) = (!is_past_test).then(|| spots.next())??;
+            is_past_test = own_file.is_some_and(|own| own.is(&file));
+            Some((file, line))
+        });
+        up_to_test.chain(own)
     }
 
     fn exists(&self, (file, line): &Spot, cache: &mut SourceCache) -> bool {

@@ -18,7 +18,7 @@ use rayon::prelude::*;
 use super::{Rejection, Result};
 
 const MAX_BYTES: usize = 256 << 20;
-const MAX_MARKED_LINES: u64 = 4_000_000;
+pub const MAX_MARKED_LINES: u64 = 4_000_000;
 const HEAD_BYTES: usize = 16 << 10;
 const PIECE_BYTES: usize = 256 << 10;
 /// How far past a piece's nominal end to look for a seam.

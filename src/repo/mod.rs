@@ -68,7 +68,7 @@ impl<'a> File<'a> {
             .map(|bytes| files::decode(&bytes).into())
     }
 
-    fn is(&self, other: &Self) -> bool {
+    pub fn is(&self, other: &Self) -> bool {
         std::ptr::eq(self.name, other.name)
     }
 }

@@ -23,6 +23,13 @@ fn small_files_that_claim_much_are_refused() {
 }
 
 #[test]
+fn a_list_of_counts_is_held_to_the_limit_on_lines() {
+    let counts = "1,".repeat(4_000_000);
+    read(".resultset.json", format!(r#"{{"run":{{"coverage":{{"a.rb":[{counts}1]}}}}}}"#))
+        .errs("4,000,000 marked lines");
+}
+
+#[test]
 fn a_far_line_is_cheap() {
     assert_eq!(
         read("a.info", "SF:a.c\nDA:2000000000,1\nend_of_record\n").is("pass").ratio("lines"),

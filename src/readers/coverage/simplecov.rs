@@ -2,15 +2,16 @@
 
 use std::fmt;
 
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{MapAccess, SeqAccess, Visitor};
+use rayon::prelude::*;
+use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::model::{FileCoverage, Keying, Line, Marks, Point, Tally};
-use crate::readers::json::{self, Entries};
+use crate::readers::json::{self, Entries, Text};
 use crate::readers::number::Count;
-use crate::readers::source::check_marked_lines;
+use crate::readers::source::{MAX_MARKED_LINES, Piece};
 use crate::readers::{Format, Head, Report, Result, Source};
 use crate::text::hash;
 
@@ -21,52 +22,48 @@ fn recognises(head: &Head) -> bool {
     head.has_all(&["meta/simplecov_version", "coverage"]) || (head.has("*/coverage") && lists_ruby)
 }
 
+/// A line takes two bytes here, so each file is left as text until its lines can be counted.
 #[derive(Deserialize)]
 struct Run<'a> {
     #[serde(borrow)]
-    coverage: Entries<'a, Converted>,
+    coverage: Entries<'a, &'a RawValue>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct File {
-    lines: Vec<Count>,
+    lines: Lines,
     branches: Value,
 }
 
-/// A file's entry: an object, or before SimpleCov 0.18 the bare list of lines.
-struct Converted(FileCoverage);
+/// The lines that have a count, up to the first that is past the limit.
+#[derive(Default)]
+struct Lines(Vec<Line>);
 
-impl<'de> Deserialize<'de> for Converted {
+impl<'de> Deserialize<'de> for Lines {
     fn deserialize<D: Deserializer<'de>>(parser: D) -> std::result::Result<Self, D::Error> {
-        let file = parser.deserialize_any(File::default())?;
-        let mut lines = Vec::with_capacity(file.lines.len());
-        lines.extend(
-            (1..)
-                .zip(&file.lines)
-                .filter_map(|(number, hits)| Some(Line { number, hits: hits.0? })),
-        );
-        Ok(Self(FileCoverage {
-            lines: Marks::take(&mut lines),
-            branches: branches(&file.branches),
-            ..FileCoverage::default()
-        }))
+        parser.deserialize_seq(Self(Vec::with_capacity(super::TYPICAL_LINES)))
     }
 }
 
-impl<'de> Visitor<'de> for File {
+impl<'de> Visitor<'de> for Lines {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a file's coverage")
+        f.write_str("a list of counts")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, lines: A) -> std::result::Result<Self, A::Error> {
-        Ok(Self { lines: Vec::deserialize(SeqAccessDeserializer::new(lines))?, ..self })
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> std::result::Result<Self, A::Error> {
-        Self::deserialize(MapAccessDeserializer::new(fields))
+    fn visit_seq<A: SeqAccess<'de>>(
+        mut self,
+        mut counts: A,
+    ) -> std::result::Result<Self, A::Error> {
+        let mut number = 0;
+        while let Some(Count(hits)) = counts.next_element()? {
+            number += 1;
+            let has_room = self.0.len() as u64 <= MAX_MARKED_LINES;
+            self.0.extend(hits.filter(|_| has_room).map(|hits| Line { number, hits }));
+        }
+        Ok(self)
     }
 }
 
@@ -87,18 +84,37 @@ fn branches(stated: &Value) -> Tally {
 }
 
 fn read(source: &Source) -> Result<Report> {
-    source.whole(|text| {
-        let is_result_set = !text.contains("\"simplecov_version\"");
+    let read_all = |piece: &Piece| {
+        let is_result_set = !piece.text.contains("\"simplecov_version\"");
         let runs: Vec<Run> = if is_result_set {
-            let sets = json::documents::<Entries<Run>>(text)?;
+            let sets = json::documents::<Entries<Run>>(piece.text)?;
             sets.into_iter().flat_map(|set| set.0).map(|(_, run)| run).collect()
         } else {
-            json::documents(text)?
+            json::documents(piece.text)?
         };
-        let entries = runs.into_iter().flat_map(|run| run.coverage.0);
+        let entries = runs.into_par_iter().flat_map(|run| run.coverage.0);
+        // Collected first, so that the earliest fault is the one reported.
         let files: Vec<_> =
-            entries.map(|(path, file)| FileCoverage { path: path.into(), ..file.0 }).collect();
-        check_marked_lines(files.iter().map(|file| file.lines.len() as u64).sum())?;
-        super::report(files)
+            entries.map(|(path, entry)| read_file(piece, path, entry.get())).collect();
+        files.into_iter().collect::<Result<Vec<_>>>()
+    };
+    source.in_pieces(&[], read_all, |whole| super::report(whole.into_iter().flatten()))
+}
+
+fn read_file(piece: &Piece, path: Text, entry: &str) -> Result<FileCoverage> {
+    // Before SimpleCov 0.18, an entry is the bare list of lines.
+    let file = if entry.starts_with('[') {
+        serde_json::from_str(entry).map(|lines| File { lines, ..File::default() })
+    } else {
+        serde_json::from_str(entry)
+    };
+    let start = entry.as_ptr().addr() - piece.text.as_ptr().addr();
+    let mut file = file.map_err(|error| json::rejection(&error).at(piece.text, start))?;
+    piece.mark(file.lines.0.len())?;
+    Ok(FileCoverage {
+        path: path.into(),
+        lines: Marks::take(&mut file.lines.0),
+        branches: branches(&file.branches),
+        ..FileCoverage::default()
     })
 }
