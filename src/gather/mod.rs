@@ -62,11 +62,11 @@ impl Gatherer<'_> {
             result
         });
         let (mut run, mut findings) = (Run::default(), Findings::default());
-        let (mut test_reports, mut sboms) = (Vec::new(), Vec::new());
+        let (mut test_reports, mut sboms) = (Vec::with_capacity(candidates.len()), Vec::new());
         for (candidate, result) in candidates.iter().zip(results.collect::<Vec<_>>()) {
-            let path = candidate.path.clone();
+            let path = || candidate.path.clone();
             let file = |format: &Format, kind| ReportFile {
-                path: path.clone(),
+                path: path(),
                 format: format.name,
                 kind,
                 producer: String::new(),
@@ -77,11 +77,15 @@ impl Gatherer<'_> {
                 Ok(Some(Kept::Coverage(format))) => run.reports.push(file(format, Kind::Coverage)),
                 Ok(Some(Kept::Sbom(format, sbom))) => {
                     run.reports.push(file(format, Kind::Sbom));
-                    sboms.push((path, *sbom));
+                    sboms.push((path(), *sbom));
                 }
                 Err(mut rejection) => {
                     self.secrets.scrub(&mut rejection.cause);
-                    findings.rejected.push(Rejected { path, claim: candidate.claim, rejection });
+                    findings.rejected.push(Rejected {
+                        path: path(),
+                        claim: candidate.claim,
+                        rejection,
+                    });
                 }
             }
             findings.answered.extend(&candidate.asked_by);

@@ -2,22 +2,27 @@
 
 use rayon::prelude::*;
 
-use crate::model::{Issue, Sbom};
+use crate::model::{Issue, Package, Sbom};
 use crate::secrets::Secrets;
 use crate::text::some_of;
 
 /// A package URL can carry a registry's credentials.
 pub fn scrub(sbom: &mut Sbom, secrets: &Secrets) {
-    sbom.packages.par_iter_mut().with_min_len(512).for_each(|package| {
-        let ids = package.vulnerabilities.iter_mut().map(|vulnerability| &mut vulnerability.id);
-        let texts =
-            [&mut package.name].into_iter().chain(&mut package.version).chain(&mut package.purl);
-        texts.chain(&mut package.licenses).chain(ids).for_each(|text| secrets.scrub(text));
+    sbom.packages.par_chunks_mut(64).for_each(|packages| {
+        if !secrets.are_clean(packages.iter_mut().flat_map(texts).map(|text| text.as_str())) {
+            packages.iter_mut().flat_map(texts).for_each(|text| secrets.scrub(text));
+        }
     });
     sbom.strays.iter_mut().for_each(|id| secrets.scrub(id));
     for (id, severity) in std::mem::take(&mut sbom.vulnerabilities) {
         sbom.record(&secrets.scrubbed(&id), severity);
     }
+}
+
+fn texts(package: &mut Package) -> impl Iterator<Item = &mut String> {
+    let Package { name, version, purl, licenses, vulnerabilities } = package;
+    let ids = vulnerabilities.iter_mut().map(|vulnerability| &mut vulnerability.id);
+    [name].into_iter().chain(version).chain(purl).chain(licenses).chain(ids)
 }
 
 pub fn merge(sboms: Vec<(String, Sbom)>, issues: &mut Vec<Issue>) -> Option<Sbom> {

@@ -17,7 +17,8 @@ pub struct Read<'a> {
     pub format: &'static str,
     pub component: String,
     pub suites: Vec<PlacedSuite>,
-    size: usize,
+    /// Equal for identical files, and for few others.
+    likeness: u64,
     producer: String,
     crashes: Vec<Crash>,
 }
@@ -39,14 +40,16 @@ impl Gatherer<'_> {
             self.secrets.scrub(&mut crash.scope);
             self.secrets.scrub(&mut crash.reason);
         }
-        let suites =
-            report.suites.into_par_iter().with_min_len(64).filter(|suite| !suite.cases.is_empty());
+        report.suites.retain(|suite| !suite.cases.is_empty());
+        let first = report.suites.first().map(|suite| (&suite.scope, &suite.cases[0].name));
+        let likeness = text::hash((size, first));
+        let suites = report.suites.into_par_iter().with_min_len(64);
         Read {
             suites: suites.map(|suite| self.place(suite, &candidate.path, context)).collect(),
             candidate,
             format: format.name,
             component: context.component.into(),
-            size,
+            likeness,
             producer: report.producer,
             crashes: report.crashes,
         }
@@ -106,18 +109,19 @@ pub fn add(mut reports: Vec<Read>, run: &mut Run, findings: &mut Findings) {
     drop_identical(&mut reports);
     let folded = twins::fold(&mut reports);
     findings.distinct_test_reports = reports.len() - folded;
-    run.reports.extend(reports.iter().map(|read| ReportFile {
+    run.reports.extend(reports.iter_mut().map(|read| ReportFile {
         path: read.candidate.path.clone(),
         format: read.format,
         kind: Kind::Tests,
-        producer: read.producer.clone(),
+        producer: std::mem::take(&mut read.producer),
     }));
     run.reports.sort_by(|a, b| a.path.cmp(&b.path));
-    for read in reports {
-        let path = &read.candidate.path;
-        let report = run.reports.partition_point(|report| report.path < *path);
+    run.suites.reserve(reports.iter().map(|read| read.suites.len()).sum());
+    // Both lists are in order of path.
+    let places = run.reports.iter().enumerate().filter(|(_, file)| file.kind == Kind::Tests);
+    for (read, (report, file)) in reports.into_iter().zip(places) {
         run.suites.extend(read.suites.into_iter().map(|suite| PlacedSuite { report, ..suite }));
-        findings.crashes.extend(read.crashes.into_iter().map(|crash| (path.clone(), crash)));
+        findings.crashes.extend(read.crashes.into_iter().map(|crash| (file.path.clone(), crash)));
     }
 }
 
@@ -143,20 +147,15 @@ fn drop_testng_copies(reports: &mut Vec<Read>) {
 
 fn drop_identical(reports: &mut Vec<Read>) {
     // Only files that agree in all that is at hand are read again.
-    let likeness = |read: &Read| {
-        let first =
-            read.suites.first().map(|placed| (&placed.suite.scope, &placed.suite.cases[0].name));
-        (read.size, text::hash(first))
-    };
     let mut alike = FxHashMap::<_, usize>::default();
-    reports.iter().for_each(|read| *alike.entry(likeness(read)).or_default() += 1);
+    reports.iter().for_each(|read| *alike.entry(read.likeness).or_default() += 1);
     let digest = |read: &Read| {
         let bytes = std::fs::read(&read.candidate.disk).ok()?;
         Some(<sha2::Sha256 as sha2::Digest>::digest(bytes))
     };
     let digests: Vec<_> = reports
         .par_iter()
-        .map(|read| (alike[&likeness(read)] > 1).then(|| digest(read)).flatten())
+        .map(|read| (alike[&read.likeness] > 1).then(|| digest(read)).flatten())
         .collect();
     let (mut digests, mut seen) = (digests.into_iter(), rustc_hash::FxHashSet::default());
     reports.retain(|_| digests.next().flatten().is_none_or(|digest| seen.insert(digest)));

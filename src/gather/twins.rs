@@ -15,6 +15,9 @@ type Place = (usize, usize, usize);
 
 /// Folds each report whose tests another format lists too into that one. Returns how many it folded.
 pub fn fold(reports: &mut [Read]) -> usize {
+    if reports.iter().all(|read| read.format == reports[0].format) {
+        return 0;
+    }
     let mut components = BTreeMap::<String, BTreeMap<&str, Vec<usize>>>::new();
     for (at, read) in reports.iter().enumerate().filter(|(_, read)| !read.suites.is_empty()) {
         components

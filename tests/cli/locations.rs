@@ -94,6 +94,13 @@ fn with_no_stack_the_declaration_stands_in() {
 }
 
 #[test]
+fn what_called_the_test_is_never_the_location() {
+    let stack = "Error: no\n    at test (a.js:99999:1)\n    at main (run.js:1:1)";
+    let run = failing(&["a.js", "run.js"], "", r#"name="a" file="a.js""#, stack);
+    assert_eq!(run.failure("location"), "a.js");
+}
+
+#[test]
 fn source_is_quoted_only_from_tracked_files() {
     let cases = ["src/a.js", "local.js", ".git/config.js", "../outside.js"]
         .map(|path| fail(path, &format!("Error: {path}\n    at f ({path}:1:1)")));

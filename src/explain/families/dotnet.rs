@@ -63,10 +63,9 @@ const FLUENT_RULES: &[Rule] = &[
 
 /// MSTest announces an exception before it quotes it.
 fn unwrap(text: &str) -> Option<String> {
-    let (announcement, exception) = text.split_once(" threw exception")?;
-    let is_mstest = announcement.contains(" method ")
-        && !announcement.contains('\n')
-        && !exception.contains("was expected");
+    let (announcement, _) = text.lines().next()?.split_once(" threw exception")?;
+    let exception = &text[announcement.len() + " threw exception".len()..];
+    let is_mstest = announcement.contains(" method ") && !exception.contains("was expected");
     is_mstest.then(|| exception.trim_start_matches([':', '.', ' ', '\n']).into())
 }
 

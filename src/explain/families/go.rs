@@ -4,7 +4,7 @@ use super::{Family, Said, diff, labelled, sentence};
 use crate::explain::frames::{Frame, place};
 use crate::explain::shape::{Rule, both, first_fit};
 use crate::explain::sides::Sides;
-use crate::text::{dedent, indent_of, one_line};
+use crate::text::{dedent, find, indent_of, one_line};
 
 pub const FAMILY: Family = Family { extensions: &["go"], unwrap, sides };
 
@@ -77,7 +77,7 @@ fn failing_entry(text: &str) -> Option<Entry<'_>> {
 }
 
 fn panic(text: &str) -> Option<&str> {
-    let start = if text.starts_with("panic: ") { 0 } else { text.find("\npanic: ")? + 1 };
+    let start = if text.starts_with("panic: ") { 0 } else { find(text, "\npanic: ")? + 1 };
     text[start..].split("\n\n").next().filter(|_| text.contains("\ngoroutine "))
 }
 

@@ -3,7 +3,7 @@
 use super::{Family, Said, diff};
 use crate::explain::shape::{Rule, capture, first_fit, split_outside, unwrapped};
 use crate::explain::sides::{Sides, arguments};
-use crate::text::{dedent, first_line};
+use crate::text::{dedent, find, first_line};
 
 pub const FAMILY: Family = Family { extensions: &["py"], unwrap, sides };
 
@@ -78,7 +78,8 @@ fn unwrap(text: &str) -> Option<String> {
             .position(|line| line.contains("SyntaxError: ") || line.contains("IndentationError: "));
         return Some(dedent(lines[start.unwrap_or(0)..].iter().copied()));
     }
-    let (_, traceback) = text.rsplit_once("Traceback (most recent call last):\n")?;
+    let (_, traceback) =
+        text[find(text, "Traceback ")?..].rsplit_once("Traceback (most recent call last):\n")?;
     Some(
         traceback
             .lines()

@@ -3,7 +3,7 @@
 use super::{Family, Said, diff, labelled};
 use crate::explain::shape::{Rule, capture, first_fit, unwrapped};
 use crate::explain::sides::{Sides, arguments};
-use crate::text::first_line;
+use crate::text::{cut, find, first_line};
 
 pub const FAMILY: Family = Family { extensions: &["rs"], unwrap, sides };
 
@@ -20,11 +20,10 @@ const RULES: &[Rule] = &[
 ];
 
 fn unwrap(text: &str) -> Option<String> {
-    if let Some(at) = text.find(WRONG_PANIC) {
+    if let Some(at) = find(text, WRONG_PANIC) {
         return text[at..].split("\n\n").next().map(str::to_owned);
     }
-    let (_, rest) =
-        text.split_once(" panicked at ").filter(|(thread, _)| thread.contains("thread '"))?;
+    let (_, rest) = cut(&text[find(text, "thread '")?..], " panicked at ")?;
     let message = match rest.strip_prefix('\'') {
         // Before Rust 1.73, the message came first and the place last.
         Some(quoted) => quoted.rsplit_once("', ").map_or(quoted, |(message, _)| message),

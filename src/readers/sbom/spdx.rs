@@ -86,11 +86,16 @@ fn read(source: &Source) -> Result<Report> {
             if !matches!(&*document.spdx_version, "SPDX-2.2" | "SPDX-2.3") {
                 return Err(Rejection::unsupported_sbom());
             }
-            for Converted(package, _) in document.packages.unwrap_or_default() {
-                for advisory in &package.vulnerabilities {
-                    sbom.record(&advisory.id, advisory.severity);
-                }
-                sbom.packages.push(package);
+            let listed = document.packages.unwrap_or_default().into_iter();
+            let packages: Vec<_> = listed.map(|Converted(package, _)| package).collect();
+            for advisory in packages.iter().flat_map(|package| &package.vulnerabilities) {
+                sbom.record(&advisory.id, advisory.severity);
+            }
+            // The usual lone document keeps its list where it is.
+            if sbom.packages.is_empty() {
+                sbom.packages = packages;
+            } else {
+                sbom.packages.extend(packages);
             }
         }
         sbom.scanned = !sbom.vulnerabilities.is_empty();
