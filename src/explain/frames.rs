@@ -89,9 +89,7 @@ fn jvm(call: &str) -> Option<Frame<'_>> {
         place(rest.split(')').next()?).filter(|frame| !frame.path.contains('/'))?;
     let class = method.rsplit('/').next()?.rsplit_once('.')?.0;
     let package = class.rsplit_once('.').map_or("", |(package, _)| package);
-    let mut path = package.replace('.', "/");
-    path.extend([if package.is_empty() { "" } else { "/" }, &file]);
-    Some(Frame { path: path.into(), line })
+    Some(Frame { path: paths::join(&package.replace('.', "/"), &file).into(), line })
 }
 
 /// `Shop.Cart.Total() in C:\shop\Cart.cs:line 15`; the words depend on the machine's language.

@@ -105,11 +105,10 @@ fn sides(said: &Said) -> Option<Sides> {
 
 /// The failing line as pytest quotes it, which serves where the repository is not at hand.
 fn quoted_statement(text: &str) -> Option<&str> {
-    let mut lines = text.lines().rev().map(str::trim).peekable();
-    std::iter::from_fn(|| Some((lines.next()?, lines.peek().copied()))).find_map(|(line, above)| {
+    let lines = text.lines().rev().map(str::trim);
+    lines.clone().zip(lines.skip(1).chain([""])).find_map(|(line, above)| {
         // A short traceback marks no line; it puts the statement below its frame.
-        let is_below_frame =
-            above.is_some_and(|above| above.contains(".py:") && above.contains(": in "));
+        let is_below_frame = above.contains(".py:") && above.contains(": in ");
         line.strip_prefix("> ").map(str::trim).or(is_below_frame.then_some(line))
     })
 }

@@ -7,8 +7,6 @@ use crate::text::{cut, find, first_line};
 
 pub const FAMILY: Family = Family { extensions: &["rs"], unwrap, sides };
 
-const WRONG_PANIC: &str = "note: panic did not contain";
-
 const RULES: &[Rule] = &[
     ("{_}test did not panic as expected{_}", "a panic", "the test did not panic"),
     (
@@ -19,9 +17,14 @@ const RULES: &[Rule] = &[
     ("assertion failed: {e}", "{e} to hold", "false"),
 ];
 
+/// The harness's note on a `should_panic` test that panicked with another message.
+fn wrong_panic(text: &str) -> Option<&str> {
+    text[find(text, "note: panic did not contain")?..].split("\n\n").next()
+}
+
 fn unwrap(text: &str) -> Option<String> {
-    if let Some(at) = find(text, WRONG_PANIC) {
-        return text[at..].split("\n\n").next().map(str::to_owned);
+    if let Some(note) = wrong_panic(text) {
+        return Some(note.into());
     }
     let (_, rest) = cut(&text[find(text, "thread '")?..], " panicked at ")?;
     let message = match rest.strip_prefix('\'') {
@@ -39,8 +42,8 @@ fn unwrap(text: &str) -> Option<String> {
 
 fn sides(said: &Said) -> Option<Sides> {
     // The harness judges a `should_panic` test on standard output.
-    let verdict = said.output.find(WRONG_PANIC).and_then(|at| unwrap(&said.output[at..]));
-    let (body, source) = (verdict.as_deref().unwrap_or(said.body()), said.statement.as_deref());
+    let body = wrong_panic(said.output).unwrap_or(said.body());
+    let source = said.statement.as_deref();
     let Some((operator, _)) = capture(first_line(body), "assertion {_}left {e} right{_}") else {
         return first_fit(body, RULES).map(|sides| sides.map(|side| side.trim_end_matches(',')));
     };
