@@ -7,14 +7,13 @@ mod head;
 mod json;
 mod lines;
 mod number;
-mod rejection;
 mod sbom;
 mod source;
 mod tests;
 mod xml;
 
+pub use crate::model::Rejection;
 pub use head::{Claim, Head};
-pub use rejection::Rejection;
 pub use source::{Bytes, Source};
 pub use tests::junit::TESTNG_COPY;
 
@@ -53,7 +52,12 @@ impl Format {
         recognises: fn(&Head) -> bool,
         read: fn(&Source) -> Result<Report>,
     ) -> Self {
-        Self { name, recognises, bulky_keys: &[], read }
+        Self {
+            name,
+            recognises,
+            bulky_keys: &[],
+            read,
+        }
     }
 
     const fn behind(self, bulky_keys: &'static [&'static str]) -> Self {
@@ -104,13 +108,23 @@ pub fn recognise(source: &Source, name: &str, claim: Claim) -> Result<Option<&'s
     if let Some(format) = find(&head) {
         return Ok(Some(format));
     }
-    let hidden = FORMATS.iter().flat_map(|format| format.bulky_keys).any(|key| head.has(key));
+    let hidden = FORMATS
+        .iter()
+        .flat_map(|format| format.bulky_keys)
+        .any(|key| head.has(key));
     if claim == Claim::None && (head.is_whole || !(hidden || head.tells_nothing())) {
         return Ok(None);
     }
     let look_again = source.whole(|text| {
         let head = Head::new(text, true, name, claim);
-        find(&head).map_or_else(|| head.check_decodes().map(|()| None), |format| Ok(Some(format)))
+        find(&head).map_or_else(
+            || head.check_decodes().map(|()| None),
+            |format| Ok(Some(format)),
+        )
     });
-    if claim == Claim::None { look_again.or(Ok(None)) } else { look_again }
+    if claim == Claim::None {
+        look_again.or(Ok(None))
+    } else {
+        look_again
+    }
 }

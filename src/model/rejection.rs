@@ -12,7 +12,11 @@ pub struct Rejection {
 
 impl Rejection {
     pub fn new(cause: impl Into<String>, remedy: &'static str) -> Self {
-        Self { cause: cause.into(), remedy, line: None }
+        Self {
+            cause: cause.into(),
+            remedy,
+            line: None,
+        }
     }
 
     /// `place` is such as "inside <testcase>".
@@ -24,19 +28,28 @@ impl Rejection {
     }
 
     pub fn empty() -> Self {
-        Self { cause: "is empty".into(), ..Self::cut_short("") }
+        Self {
+            cause: "is empty".into(),
+            ..Self::cut_short("")
+        }
     }
 
     pub fn malformed(syntax: &str, fault: impl Display) -> Self {
         Self::new(
-            format!("is not valid {syntax}: {}", crate::text::shorten(&fault.to_string(), 200)),
+            format!(
+                "is not valid {syntax}: {}",
+                crate::text::shorten(&fault.to_string(), 200)
+            ),
             "Check that nothing else wrote to this file, such as a second runner or a log.",
         )
     }
 
     pub fn impossible(what: &str, value: &str) -> Self {
         Self::new(
-            format!("states an impossible {what}, {:?}", crate::text::shorten(value, 60)),
+            format!(
+                "states an impossible {what}, {:?}",
+                crate::text::shorten(value, 60)
+            ),
             "Check the tool that wrote it, and any step that edits the file afterwards.",
         )
     }
@@ -65,8 +78,13 @@ impl Rejection {
     /// Places the fault at a byte of `text`, unless it has a line already.
     pub fn at(self, text: &str, offset: usize) -> Self {
         let before = &text.as_bytes()[..offset.min(text.trim_end().len())];
-        let line = self.line.unwrap_or_else(|| memchr::memchr_iter(b'\n', before).count() + 1);
-        Self { line: Some(line), ..self }
+        let line = self
+            .line
+            .unwrap_or_else(|| memchr::memchr_iter(b'\n', before).count() + 1);
+        Self {
+            line: Some(line),
+            ..self
+        }
     }
 
     pub fn sentence(&self, path: &str) -> String {
@@ -79,6 +97,9 @@ impl Rejection {
 
 impl From<std::io::Error> for Rejection {
     fn from(error: std::io::Error) -> Self {
-        Self::new(format!("cannot be read: {error}"), "Check the file and its permissions.")
+        Self::new(
+            format!("cannot be read: {error}"),
+            "Check the file and its permissions.",
+        )
     }
 }
