@@ -21,7 +21,11 @@ pub fn print(text: &str, env: &Env) {
     };
     let mut page = AutoStream::new(
         Vec::new(),
-        if choice == ColorChoice::Auto { AutoStream::choice(&std::io::stdout()) } else { choice },
+        if choice == ColorChoice::Auto {
+            AutoStream::choice(&std::io::stdout())
+        } else {
+            choice
+        },
     );
     let _ = page.write_all(text.as_bytes());
     let _ = std::io::stdout().write_all(&page.into_inner());
@@ -39,7 +43,11 @@ pub fn progress(total: usize) -> impl Fn(usize) + Sync {
     move |done| {
         let update = start.elapsed().as_secs() / SECONDS_BETWEEN_UPDATES;
         if update > 0 && last_update.fetch_max(update, Ordering::Relaxed) < update {
-            remark(&format!("read {} of {}", text::grouped(done), text::counted(total, "file")));
+            remark(&format!(
+                "read {} of {}",
+                text::grouped(done),
+                text::counted(total, "file")
+            ));
         }
     }
 }

@@ -30,7 +30,11 @@ pub fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
 pub fn read_all(source: impl Read, expected: usize, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(expected.min(limit) + 1);
     source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > limit { Err(past(limit)) } else { Ok(bytes) }
+    if bytes.len() > limit {
+        Err(past(limit))
+    } else {
+        Ok(bytes)
+    }
 }
 
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -63,7 +67,11 @@ impl<'a> SharedFile<'a> {
     pub fn open(path: &'a Path) -> io::Result<Self> {
         let file = File::open(path)?;
         let size = file.metadata()?.len().try_into().unwrap_or(usize::MAX);
-        Ok(Self { path, size, idle: Mutex::new(vec![(file, 0)]) })
+        Ok(Self {
+            path,
+            size,
+            idle: Mutex::new(vec![(file, 0)]),
+        })
     }
 
     fn fill(&self, bytes: &mut [u8], start: usize) -> io::Result<()> {

@@ -69,7 +69,11 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
     let about = about(settings, env, &repo, forge)?;
 
     let search = rayon::join(|| repo.index_names(), || discover::search(settings, &repo)).1?;
-    let gatherer = Gatherer { repo: &repo, secrets, retries: settings.retries };
+    let gatherer = Gatherer {
+        repo: &repo,
+        secrets,
+        retries: settings.retries,
+    };
     let ((baseline, diff), (mut run, findings)) = rayon::join(
         || {
             (
@@ -77,21 +81,39 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
                 settings.diff.as_deref().map(change::read_diff),
             )
         },
-        || gatherer.gather(&search.candidates, console::progress(search.candidates.len())),
+        || {
+            gatherer.gather(
+                &search.candidates,
+                console::progress(search.candidates.len()),
+            )
+        },
     );
-    let trusts_source = repo.head_commit().is_none_or(|head| about.commit == Some(head));
-    run.failures = Explainer { repo: &repo, secrets, trusts_source }.failures(&run);
+    let trusts_source = repo
+        .head_commit()
+        .is_none_or(|head| about.commit == Some(head));
+    run.failures = Explainer {
+        repo: &repo,
+        secrets,
+        trusts_source,
+    }
+    .failures(&run);
 
     let scrubbed = |cause: String| secrets.scrubbed(&cause).into_owned();
-    let diff = diff.or_else(|| forge?.diff()).map(|diff| diff.map_err(scrubbed));
-    let baseline =
-        baseline.or_else(|| forge?.baseline()).map(|baseline| baseline.map_err(scrubbed));
+    let diff = diff
+        .or_else(|| forge?.diff())
+        .map(|diff| diff.map_err(scrubbed));
+    let baseline = baseline
+        .or_else(|| forge?.baseline())
+        .map(|baseline| baseline.map_err(scrubbed));
     change::relate(&mut run, &repo, &diff, &baseline);
     run.causes = explain::group(&run);
 
-    let diff_is_had = diff.as_ref().map(|diff| diff.as_ref().map(drop).map_err(String::as_str));
-    let earlier_steps =
-        forge.filter(|_| settings.test_outcome.is_none()).and_then(Forge::earlier_steps);
+    let diff_is_had = diff
+        .as_ref()
+        .map(|diff| diff.as_ref().map(drop).map_err(String::as_str));
+    let earlier_steps = forge
+        .filter(|_| settings.test_outcome.is_none())
+        .and_then(Forge::earlier_steps);
     verdict::judge(
         &mut run,
         &Circumstances {
@@ -104,7 +126,11 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
     );
 
     let templates = working_templates(&mut run, settings, &about)?;
-    let subject = Subject { run: &run, settings, about: &about };
+    let subject = Subject {
+        run: &run,
+        settings,
+        about: &about,
+    };
     output::write(&subject, &templates)?;
     console::print(&report::terminal::render(&subject), env);
     if let Some(forge) = forge {
@@ -118,12 +144,24 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
 
 fn about(settings: &Settings, env: &Env, repo: &Repo, forge: Option<&dyn Forge>) -> Result<About> {
     let fixed = env.get("SOURCE_DATE_EPOCH").map(|seconds| {
-        seconds.parse().ok().and_then(|seconds| jiff::Timestamp::from_second(seconds).ok())
+        seconds
+            .parse()
+            .ok()
+            .and_then(|seconds| jiff::Timestamp::from_second(seconds).ok())
     });
     let job = forge.map(Forge::job);
-    let folder_name = || settings.root.file_name().unwrap_or_default().to_string_lossy().into();
-    let test_root =
-        settings.test_root.as_ref().map(|folder| paths::real(&settings.here.join(folder)));
+    let folder_name = || {
+        settings
+            .root
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into()
+    };
+    let test_root = settings
+        .test_root
+        .as_ref()
+        .map(|folder| paths::real(&settings.here.join(folder)));
     Ok(About {
         project: settings
             .project
@@ -133,7 +171,9 @@ fn about(settings: &Settings, env: &Env, repo: &Repo, forge: Option<&dyn Forge>)
         time: fixed
             .unwrap_or_else(|| Some(jiff::Timestamp::now()))
             .context("SOURCE_DATE_EPOCH takes the seconds since 1970")?,
-        commit: job.and_then(|job| job.commit.clone()).or_else(|| repo.head_commit()),
+        commit: job
+            .and_then(|job| job.commit.clone())
+            .or_else(|| repo.head_commit()),
         test_root: test_root
             .map(|folder| paths::relative(&settings.root, &folder))
             .unwrap_or_default(),
@@ -146,16 +186,31 @@ fn about(settings: &Settings, env: &Env, repo: &Repo, forge: Option<&dyn Forge>)
 
 /// A broken template makes the run an error, and the built-in ones say so.
 fn working_templates(run: &mut Run, settings: &Settings, about: &About) -> Result<Templates> {
-    let Some(folder) = &settings.templates else { return Templates::new(None) };
+    let Some(folder) = &settings.templates else {
+        return Templates::new(None);
+    };
     let tried = Templates::new(Some(folder)).and_then(|templates| {
-        let subject = Subject { run, settings, about };
+        let subject = Subject {
+            run,
+            settings,
+            about,
+        };
         markdown::latest(&subject, &templates)?;
-        markdown::condensed(&subject, &templates, Budget { bytes: usize::MAX, items: 10 })?;
+        markdown::condensed(
+            &subject,
+            &templates,
+            Budget {
+                bytes: usize::MAX,
+                items: 10,
+            },
+        )?;
         Ok(templates)
     });
     tried.or_else(|fault| {
-        let message =
-            format!("The templates cannot be used: {}.", text::shorten(&format!("{fault:#}"), 300));
+        let message = format!(
+            "The templates cannot be used: {}.",
+            text::shorten(&format!("{fault:#}"), 300)
+        );
         verdict::add_error(
             run,
             RunError::new("report.template", message, "Mend that, or unset templates."),

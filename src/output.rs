@@ -29,9 +29,13 @@ pub fn write(subject: &Subject, templates: &Templates) -> Result<()> {
     let folder = Folder::create(&settings.output)?;
     let write_markdown = || {
         let text = markdown::latest(subject, templates)?;
-        let copy = settings
-            .timestamp
-            .then(|| subject.about.time.strftime("%Y-%m-%dT%H-%M-%S.md").to_string());
+        let copy = settings.timestamp.then(|| {
+            subject
+                .about
+                .time
+                .strftime("%Y-%m-%dT%H-%M-%S.md")
+                .to_string()
+        });
         [MARKDOWN]
             .into_iter()
             .chain(copy.as_deref())
@@ -39,18 +43,43 @@ pub fn write(subject: &Subject, templates: &Templates) -> Result<()> {
             .collect()
     };
     let one = |name, wanted: bool, write: fn(&mut Out, &Subject) -> io::Result<()>| {
-        wanted.then(|| folder.stage(name, |out| write(out, subject))).into_iter().collect()
+        wanted
+            .then(|| folder.stage(name, |out| write(out, subject)))
+            .into_iter()
+            .collect()
     };
     let jobs: [&(dyn Fn() -> Result<Vec<Staged>> + Sync); 6] = [
         &|| one(RESULTS, true, |out, subject| results::write(out, subject)),
-        &|| one(JUNIT, settings.junit, |out, subject| junit::write(out, subject)),
-        &|| one(COBERTURA, settings.cobertura, |out, subject| cobertura::write(out, subject)),
+        &|| {
+            one(JUNIT, settings.junit, |out, subject| {
+                junit::write(out, subject)
+            })
+        },
+        &|| {
+            one(COBERTURA, settings.cobertura, |out, subject| {
+                cobertura::write(out, subject)
+            })
+        },
         &|| one(EVIDENCE, true, |out, subject| evidence::write(out, subject)),
         &write_markdown,
-        &|| if settings.debug { stage_debug(subject) } else { Ok(Vec::new()) },
+        &|| {
+            if settings.debug {
+                stage_debug(subject)
+            } else {
+                Ok(Vec::new())
+            }
+        },
     ];
-    let staged: Vec<_> = jobs.par_iter().with_max_len(1).map(|job| job()).collect::<Result<_>>()?;
-    let current: FxHashSet<_> = staged.iter().flatten().map(|(_, path)| path.clone()).collect();
+    let staged: Vec<_> = jobs
+        .par_iter()
+        .with_max_len(1)
+        .map(|job| job())
+        .collect::<Result<_>>()?;
+    let current: FxHashSet<_> = staged
+        .iter()
+        .flatten()
+        .map(|(_, path)| path.clone())
+        .collect();
     staged
         .into_par_iter()
         .flatten()
@@ -60,7 +89,11 @@ pub fn write(subject: &Subject, templates: &Templates) -> Result<()> {
 
 fn stage_debug(subject: &Subject) -> Result<Vec<Staged>> {
     let path = subject.settings.output.join(DEBUG);
-    ensure!(!path.is_symlink(), "{} is a link; remove it", path.display());
+    ensure!(
+        !path.is_symlink(),
+        "{} is a link; remove it",
+        path.display()
+    );
     let folder = Folder::create(&path)?;
     debug::entries(subject)
         .par_iter()
@@ -78,7 +111,10 @@ fn remove_stale(output: &Path, current: &FxHashSet<PathBuf>) -> Result<()> {
         .flatten()
         .map(|entry| entry.path());
     let optional = debug_files
-        .filter(|path| path.extension().is_some_and(|extension| extension == "json"))
+        .filter(|path| {
+            path.extension()
+                .is_some_and(|extension| extension == "json")
+        })
         .chain([JUNIT, COBERTURA].map(|name| output.join(name)));
     for path in optional.filter(|path| {
         !current.contains(path)
@@ -118,7 +154,10 @@ struct Folder<'a> {
 
 impl<'a> Folder<'a> {
     fn create(path: &'a Path) -> Result<Self> {
-        let missing: Vec<_> = path.ancestors().take_while(|folder| !folder.exists()).collect();
+        let missing: Vec<_> = path
+            .ancestors()
+            .take_while(|folder| !folder.exists())
+            .collect();
         let owner = owner::Owner::of(path.ancestors().nth(missing.len()).unwrap_or(path));
         std::fs::create_dir_all(path).with_context(|| cannot_write(path))?;
         missing.into_iter().for_each(|folder| owner.give(folder));
@@ -163,7 +202,8 @@ mod owner {
 
         /// Only root may, and only root needs to.
         pub fn give(&self, path: &Path) {
-            self.0.map(|(user, group)| lchown(path, Some(user), Some(group)));
+            self.0
+                .map(|(user, group)| lchown(path, Some(user), Some(group)));
         }
     }
 }

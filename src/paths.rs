@@ -13,8 +13,13 @@ pub fn normalise(stated: &str) -> Cow<'_, str> {
     {
         return stated.into();
     }
-    let mut path = match stated.strip_prefix("file://").or_else(|| stated.strip_prefix("file:")) {
-        Some(url) => percent_encoding::percent_decode_str(url).decode_utf8_lossy().into_owned(),
+    let mut path = match stated
+        .strip_prefix("file://")
+        .or_else(|| stated.strip_prefix("file:"))
+    {
+        Some(url) => percent_encoding::percent_decode_str(url)
+            .decode_utf8_lossy()
+            .into_owned(),
         None => stated.into(),
     }
     .replace('\\', "/");
@@ -32,7 +37,12 @@ pub fn normalise(stated: &str) -> Cow<'_, str> {
             _ => segments.push(segment),
         }
     }
-    format!("{}{}", if path.starts_with('/') { "/" } else { "" }, segments.join("/")).into()
+    format!(
+        "{}{}",
+        if path.starts_with('/') { "/" } else { "" },
+        segments.join("/")
+    )
+    .into()
 }
 
 fn has_drive(path: &str) -> bool {
@@ -75,23 +85,33 @@ pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
         return Some(path);
     }
     let rest = path.strip_prefix(folder)?;
-    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+    if rest.is_empty() {
+        Some(rest)
+    } else {
+        rest.strip_prefix('/')
+    }
 }
 
 /// A folder and each one above it, ending with the empty top.
 pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> + Clone {
-    std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| split(folder).0))
+    std::iter::successors(Some(folder), |folder| {
+        (!folder.is_empty()).then(|| split(folder).0)
+    })
 }
 
 /// A place on disk as the outputs show it.
 pub fn relative(base: &Path, path: &Path) -> String {
     let relative = pathdiff::diff_paths(path, base).unwrap_or_else(|| path.into());
-    relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    relative
+        .to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// The top of the git work tree that holds `folder`.
 pub fn work_tree(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|folder| folder.join(".git").exists())
+    folder
+        .ancestors()
+        .find(|folder| folder.join(".git").exists())
 }
 
 /// Where an absolute path leads once its links are followed. It need not exist yet.
@@ -113,5 +133,7 @@ pub fn real(path: &Path) -> PathBuf {
 
 /// Whether a path that a pull request could choose stays among the repository's own files.
 pub fn is_confined(root: &Path, path: &Path) -> bool {
-    real(path).strip_prefix(root).is_ok_and(|inside| !inside.iter().any(|name| name == ".git"))
+    real(path)
+        .strip_prefix(root)
+        .is_ok_and(|inside| !inside.iter().any(|name| name == ".git"))
 }

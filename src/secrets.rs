@@ -71,7 +71,9 @@ impl Secrets {
     /// The text with no secret, colour code or control character.
     pub fn scrubbed<'a>(&self, raw: &'a str) -> Cow<'a, str> {
         let text = text::clean(raw);
-        let Some(finder) = &self.finder else { return BLANK.into() };
+        let Some(finder) = &self.finder else {
+            return BLANK.into();
+        };
         // From each start, because secrets may overlap.
         let next = |from| finder.find(Input::new(&*text).range(from..));
         let found = std::iter::successors(next(0), |found| next(found.start() + 1));
@@ -122,7 +124,9 @@ fn secret_at(text: &str, opening: Range<usize>, start: &str, least: usize) -> Op
     let rest = &text[opening.end..];
     match start {
         URL => {
-            let authority = text::head(rest, 2_000).split(['/', ' ', '\n', '"', '\'']).next()?;
+            let authority = text::head(rest, 2_000)
+                .split(['/', ' ', '\n', '"', '\''])
+                .next()?;
             let (colon, at) = (authority.find(':')?, authority.rfind('@')?);
             (colon + 1 < at).then(|| opening.end + colon + 1..opening.end + at)
         }
@@ -143,7 +147,11 @@ fn secret_at(text: &str, opening: Range<usize>, start: &str, least: usize) -> Op
             // Words joined by dashes or underscores are names.
             let is_name = matches!(start, "sk-" | "npm_")
                 && token.split(['-', '_']).all(|word| word.len() < 16);
-            let from = if is_header { opening.end } else { opening.start };
+            let from = if is_header {
+                opening.end
+            } else {
+                opening.start
+            };
             (token.len() >= least && !is_name).then(|| from..opening.end + token.len())
         }
     }
@@ -169,7 +177,10 @@ fn looks_secret(name: &str) -> bool {
         ]
         .iter()
         .any(|end| word.ends_with(end))
-            || matches!(*word, "KEY" | "PASS" | "PAT" | "AUTH" | "JWT" | "DSN" | "SECRETS")
+            || matches!(
+                *word,
+                "KEY" | "PASS" | "PAT" | "AUTH" | "JWT" | "DSN" | "SECRETS"
+            )
     };
     // `key` is one of our own inputs.
     name.contains("WEBHOOK")

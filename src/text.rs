@@ -6,7 +6,10 @@ use std::borrow::Cow;
 pub fn clean(text: &str) -> Cow<'_, str> {
     // 0xC2 opens the C1 controls and 0xEF the non-characters that XML forbids.
     let suspect = |byte: u8| matches!(byte, 0..=8 | 11..=31 | 0x7F | 0xC2 | 0xEF);
-    if !text.bytes().fold(false, |found, byte| found | suspect(byte)) {
+    if !text
+        .bytes()
+        .fold(false, |found, byte| found | suspect(byte))
+    {
         return text.into();
     }
     let plain = anstream::adapter::strip_str(text).to_string();
@@ -21,13 +24,20 @@ pub fn clean(text: &str) -> Cow<'_, str> {
 
 /// Turns each line break, and the space around it, into one space.
 pub fn one_line(text: &str) -> String {
-    let lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+    let lines = text
+        .split(['\n', '\r'])
+        .map(str::trim)
+        .filter(|line| !line.is_empty());
     lines.collect::<Vec<_>>().join(" ")
 }
 
 /// At most about `limit` bytes from the start, with an ellipsis if that is not all.
 pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
-    if text.len() <= limit { text.into() } else { format!("{}…", head(text, limit)).into() }
+    if text.len() <= limit {
+        text.into()
+    } else {
+        format!("{}…", head(text, limit)).into()
+    }
 }
 
 pub fn head(text: &str, limit: usize) -> &str {
@@ -41,11 +51,15 @@ pub fn tail(text: &str, limit: usize) -> &str {
         return text;
     }
     let end = &text[text.ceil_char_boundary(text.len() - limit)..];
-    end.split_once('\n').map_or(end, |(_, whole_lines)| whole_lines)
+    end.split_once('\n')
+        .map_or(end, |(_, whole_lines)| whole_lines)
 }
 
 pub fn first_line(text: &str) -> &str {
-    text.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default()
+    text.lines()
+        .map(str::trim)
+        .find(|line| !line.is_empty())
+        .unwrap_or_default()
 }
 
 /// `str::split_once` without its set-up, which costs more than searching one line does.
@@ -69,7 +83,10 @@ pub fn indent_of(line: &str) -> usize {
 pub fn dedent<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> String {
     let filled = lines.clone().filter(|line| !line.trim().is_empty());
     let shared = filled.map(indent_of).min().unwrap_or(0);
-    lines.map(|line| &line[shared.min(indent_of(line))..]).collect::<Vec<_>>().join("\n")
+    lines
+        .map(|line| &line[shared.min(indent_of(line))..])
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// `1,234`.
@@ -108,7 +125,12 @@ pub fn inert(line: &str) -> Cow<'_, str> {
     if line.contains("##[") || line.trim_start().starts_with("::") {
         let line = line.replace("##[", "##\u{200B}[");
         let opens_command = line.trim_start().starts_with("::");
-        (if opens_command { line.replacen("::", ":\u{200B}:", 1) } else { line }).into()
+        (if opens_command {
+            line.replacen("::", ":\u{200B}:", 1)
+        } else {
+            line
+        })
+        .into()
     } else {
         line.into()
     }

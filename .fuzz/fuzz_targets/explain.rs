@@ -13,12 +13,25 @@ static SECRETS: LazyLock<Secrets> =
     LazyLock::new(|| Secrets::new([("TOKEN", "é-secret")].into_iter()));
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let _ = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global();
-    let mut parts = text.split('\u{1}').map(|part| SECRETS.scrubbed(part).into_owned());
+    let _ = rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .use_current_thread()
+        .build_global();
+    let mut parts = text
+        .split('\u{1}')
+        .map(|part| SECRETS.scrubbed(part).into_owned());
     let [text, message, output, name] = [(); 4].map(|()| parts.next().unwrap_or_default());
-    let detail = Some(Box::new(Detail { text, message, output, ..Detail::default() }));
+    let detail = Some(Box::new(Detail {
+        text,
+        message,
+        output,
+        ..Detail::default()
+    }));
     let suite = Suite {
-        cases: vec![Case { detail, ..Case::new(name, Outcome::Fail) }],
+        cases: vec![Case {
+            detail,
+            ..Case::new(name, Outcome::Fail)
+        }],
         ..Suite::default()
     };
     let report = ReportFile {
@@ -29,9 +42,17 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     };
     let run = Run {
         reports: vec![report],
-        suites: vec![PlacedSuite { suite, ..PlacedSuite::default() }],
+        suites: vec![PlacedSuite {
+            suite,
+            ..PlacedSuite::default()
+        }],
         ..Run::default()
     };
-    let failures = Explainer { repo: &REPO, secrets: &SECRETS, trusts_source: true }.failures(&run);
+    let failures = Explainer {
+        repo: &REPO,
+        secrets: &SECRETS,
+        trusts_source: true,
+    }
+    .failures(&run);
     assert_eq!(failures.len(), 1);
 });

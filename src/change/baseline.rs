@@ -76,7 +76,9 @@ impl Baseline {
     pub fn read(folder: &Path) -> Result<Self, String> {
         let read = |name| {
             let path = folder.join(name);
-            let is_link = path.is_symlink().then(|| Err(std::io::Error::other("it is a link")));
+            let is_link = path
+                .is_symlink()
+                .then(|| Err(std::io::Error::other("it is a link")));
             is_link
                 .unwrap_or_else(|| files::read(&path, MAX_FILE_BYTES))
                 .map_err(|error| format!("its {name} cannot be read: {error}"))
@@ -105,13 +107,18 @@ impl Baseline {
             _ => {}
         }
         let mut evidence = evidence.map_err(|error| broken(EVIDENCE, error))?;
-        evidence
-            .vulnerabilities
-            .extend(evidence.packages.iter().flat_map(|package| package.vulnerabilities.clone()));
+        evidence.vulnerabilities.extend(
+            evidence
+                .packages
+                .iter()
+                .flat_map(|package| package.vulnerabilities.clone()),
+        );
         let results: Results = serde_json::from_str(&files::decode(results))
             .map_err(|error| broken(RESULTS, error))?;
         let mut baseline = Self {
-            lines: results.coverage.and_then(|coverage| coverage.lines.measured()),
+            lines: results
+                .coverage
+                .and_then(|coverage| coverage.lines.measured()),
             has_sbom: results.sbom.is_some(),
             tests: BTreeMap::new(),
             outcomes: Vec::with_capacity(results.tests.len()),
@@ -119,9 +126,15 @@ impl Baseline {
         };
         let runs = std::mem::take(&mut baseline.evidence.test_components);
         let mut tests = results.tests.into_iter();
-        for ComponentRun { component, tests: count } in runs {
+        for ComponentRun {
+            component,
+            tests: count,
+        } in runs
+        {
             if count > tests.len() {
-                return Err(format!("its {EVIDENCE} and {RESULTS} are of different runs"));
+                return Err(format!(
+                    "its {EVIDENCE} and {RESULTS} are of different runs"
+                ));
             }
             baseline.add_tests(component, tests.by_ref().take(count));
         }

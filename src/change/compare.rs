@@ -25,8 +25,9 @@ pub fn compare(run: &Run, baseline: &Baseline) -> Comparison {
 
 pub fn mark_failures(run: &mut Run, baseline: &Baseline) {
     let records = baseline.evidence.history.tests.iter();
-    let records: FxHashMap<_, _> =
-        records.map(|test| ((test.component.as_str(), test.id.as_str()), &test.record)).collect();
+    let records: FxHashMap<_, _> = records
+        .map(|test| ((test.component.as_str(), test.id.as_str()), &test.record))
+        .collect();
     for failure in &mut run.failures {
         let component = run.suites[failure.suite].component.as_str();
         failure.known = baseline.outcome(component, &failure.id) == Some(Outcome::Fail);
@@ -64,12 +65,20 @@ fn compare_tests(run: &Run, baseline: &Baseline, comparison: &mut Comparison) {
     let running: FxHashSet<_> = run
         .suites
         .iter()
-        .filter(|placed| placed.suite.cases.iter().any(|case| case.outcome != Outcome::Skip))
+        .filter(|placed| {
+            placed
+                .suite
+                .cases
+                .iter()
+                .any(|case| case.outcome != Outcome::Skip)
+        })
         .map(|placed| &placed.component)
         .collect();
     for (component, tests) in &baseline.tests {
         if !running.contains(component)
-            && tests.values().any(|at| baseline.outcomes[*at] != Outcome::Skip)
+            && tests
+                .values()
+                .any(|at| baseline.outcomes[*at] != Outcome::Skip)
         {
             comparison.silent_components.push(component.clone());
         }
@@ -96,14 +105,28 @@ fn compare_tests(run: &Run, baseline: &Baseline, comparison: &mut Comparison) {
 }
 
 fn compare_coverage(run: &Run, baseline: &Baseline, comparison: &mut Comparison) {
-    let Some(coverage) = &run.coverage else { return };
-    for before in baseline.evidence.coverage.iter().filter(|file| file.in_repository) {
-        *comparison.component_coverage.entry(before.component.clone()).or_default() += before.lines;
+    let Some(coverage) = &run.coverage else {
+        return;
+    };
+    for before in baseline
+        .evidence
+        .coverage
+        .iter()
+        .filter(|file| file.in_repository)
+    {
+        *comparison
+            .component_coverage
+            .entry(before.component.clone())
+            .or_default() += before.lines;
         let now = coverage
             .file(&before.path)
             .map(|file| file.totals.lines)
             .filter(|now| now.compare(before.lines).is_ne());
-        comparison.moved_files.extend(now.map(|now| (before.path.clone(), before.lines, now)));
+        comparison
+            .moved_files
+            .extend(now.map(|now| (before.path.clone(), before.lines, now)));
     }
-    comparison.moved_files.sort_by(|a, b| a.2.points_since(a.1).total_cmp(&b.2.points_since(b.1)));
+    comparison
+        .moved_files
+        .sort_by(|a, b| a.2.points_since(a.1).total_cmp(&b.2.points_since(b.1)));
 }

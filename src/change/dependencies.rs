@@ -13,10 +13,20 @@ pub fn compare(sbom: &Sbom, before: &Evidence) -> DependencyChanges {
         || missing_from(&before.packages, &sbom.packages),
     );
     let mut families = BTreeMap::<&str, (Vec<&Package>, Vec<&Package>)>::new();
-    gone.into_iter()
-        .for_each(|package| families.entry(package.family()).or_default().0.push(package));
-    come.into_iter()
-        .for_each(|package| families.entry(package.family()).or_default().1.push(package));
+    gone.into_iter().for_each(|package| {
+        families
+            .entry(package.family())
+            .or_default()
+            .0
+            .push(package)
+    });
+    come.into_iter().for_each(|package| {
+        families
+            .entry(package.family())
+            .or_default()
+            .1
+            .push(package)
+    });
     let mut changes = DependencyChanges::default();
     let versions = |packages: &[&Package]| {
         packages
@@ -33,25 +43,39 @@ pub fn compare(sbom: &Sbom, before: &Evidence) -> DependencyChanges {
                 versions(&gone),
                 versions(&come)
             )),
-            (Some(_), None) => changes.removed.extend(gone.iter().map(|package| package.label())),
-            (None, _) => changes.added.extend(come.iter().map(|package| package.label())),
+            (Some(_), None) => changes
+                .removed
+                .extend(gone.iter().map(|package| package.label())),
+            (None, _) => changes
+                .added
+                .extend(come.iter().map(|package| package.label())),
         }
     }
-    let known: BTreeSet<_> =
-        before.vulnerabilities.iter().map(|vulnerability| &vulnerability.id).collect();
-    changes.new_vulnerabilities =
-        sbom.vulnerabilities.keys().filter(|id| !known.contains(id)).cloned().collect();
+    let known: BTreeSet<_> = before
+        .vulnerabilities
+        .iter()
+        .map(|vulnerability| &vulnerability.id)
+        .collect();
+    changes.new_vulnerabilities = sbom
+        .vulnerabilities
+        .keys()
+        .filter(|id| !known.contains(id))
+        .cloned()
+        .collect();
     // With no scan, nothing is known to be resolved.
-    let resolved =
-        known.into_iter().filter(|id| sbom.scanned && !sbom.vulnerabilities.contains_key(*id));
+    let resolved = known
+        .into_iter()
+        .filter(|id| sbom.scanned && !sbom.vulnerabilities.contains_key(*id));
     changes.resolved_vulnerabilities = resolved.cloned().collect();
     changes
 }
 
 /// Qualifiers come and go with the tool's version, so they are no change.
 fn missing_from<'a>(listed: &[Package], packages: &'a [Package]) -> Vec<&'a Package> {
-    let listed: FxHashSet<_> =
-        listed.iter().map(|package| (package.family(), &package.version)).collect();
+    let listed: FxHashSet<_> = listed
+        .iter()
+        .map(|package| (package.family(), &package.version))
+        .collect();
     packages
         .iter()
         .filter(|package| !listed.contains(&(package.family(), &package.version)))

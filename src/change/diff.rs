@@ -76,7 +76,9 @@ impl Diff {
             // `git diff --relative` starts at the root already, and `diff -ru old new` one folder above.
             let others = [
                 Some(path.as_str()),
-                path.split_once('/').map(|(_, rest)| rest).filter(|_| top.is_empty()),
+                path.split_once('/')
+                    .map(|(_, rest)| rest)
+                    .filter(|_| top.is_empty()),
             ];
             let exact = paths::below(&top, path);
             exact

@@ -10,15 +10,22 @@ const MAX_TESTS: usize = 500;
 
 /// How often a test failed and in how many runs, if it has gone both ways. One that merely broke has not.
 pub fn flipping(record: &str) -> Option<(usize, usize)> {
-    let flips = record.as_bytes().windows(2).filter(|pair| pair[0] != pair[1]).count();
+    let flips = record
+        .as_bytes()
+        .windows(2)
+        .filter(|pair| pair[0] != pair[1])
+        .count();
     (flips >= 2).then(|| (record.matches('F').count(), record.len()))
 }
 
 pub fn carry_forward(run: &Run, baseline: Option<&Baseline>) -> History {
-    let mut history =
-        baseline.map(|baseline| baseline.evidence.history.clone()).unwrap_or_default();
+    let mut history = baseline
+        .map(|baseline| baseline.evidence.history.clone())
+        .unwrap_or_default();
     history.coverage.extend(run.line_coverage());
-    history.coverage.drain(..history.coverage.len().saturating_sub(MAX_RUNS));
+    history
+        .coverage
+        .drain(..history.coverage.len().saturating_sub(MAX_RUNS));
 
     let mut letters: FxHashMap<_, _> = history
         .tests
@@ -43,10 +50,15 @@ pub fn carry_forward(run: &Run, baseline: Option<&Baseline>) -> History {
     }
     if letters.values().any(Option::is_none) {
         let mut key = (String::new(), String::new());
-        for (placed, case) in run.cases().filter(|(_, case)| case.outcome == Outcome::Pass) {
+        for (placed, case) in run
+            .cases()
+            .filter(|(_, case)| case.outcome == Outcome::Pass)
+        {
             key.0.clone_from(&placed.component);
             placed.suite.write_id(case, &mut key.1);
-            letters.get_mut(&key).map(|letter| letter.get_or_insert('P'));
+            letters
+                .get_mut(&key)
+                .map(|letter| letter.get_or_insert('P'));
         }
     }
     history.tests.retain_mut(|test| {
@@ -55,11 +67,16 @@ pub fn carry_forward(run: &Run, baseline: Option<&Baseline>) -> History {
             return false;
         };
         test.record.push(letter);
-        test.record
-            .drain(..test.record.ceil_char_boundary(test.record.len().saturating_sub(MAX_RUNS)));
+        test.record.drain(
+            ..test
+                .record
+                .ceil_char_boundary(test.record.len().saturating_sub(MAX_RUNS)),
+        );
         test.record.contains('F')
     });
-    history.tests.sort_by_key(|test| flipping(&test.record).is_none());
+    history
+        .tests
+        .sort_by_key(|test| flipping(&test.record).is_none());
     history.tests.truncate(MAX_TESTS);
     history
 }

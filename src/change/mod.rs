@@ -28,19 +28,29 @@ pub fn read_diff(path: &Path) -> Result<Diff, String> {
     let diff = bytes
         .map_err(|error| error.to_string())
         .and_then(|bytes| Diff::parse(&files::decode(&bytes)));
-    diff.map_err(|cause| format!("{}: {cause}", path.file_name().unwrap_or_default().display()))
+    diff.map_err(|cause| {
+        format!(
+            "{}: {cause}",
+            path.file_name().unwrap_or_default().display()
+        )
+    })
 }
 
 /// Adds to a run all that a diff and a baseline tell, or a line each on why they cannot.
 pub fn relate(run: &mut Run, repo: &Repo, diff: &Wanted<Diff>, baseline: &Wanted<Baseline>) {
     match diff {
         Some(Ok(diff)) => patch::apply(run, &diff.within(repo)),
-        Some(Err(cause)) => run.notes.push(format!("No diff, so no patch coverage: {cause}.")),
+        Some(Err(cause)) => run
+            .notes
+            .push(format!("No diff, so no patch coverage: {cause}.")),
         None => {}
     }
-    let usable = baseline.as_ref().and_then(|baseline| baseline.as_ref().ok());
+    let usable = baseline
+        .as_ref()
+        .and_then(|baseline| baseline.as_ref().ok());
     if let Some(Err(cause)) = baseline {
-        run.notes.push(format!("No baseline to compare with: {cause}."));
+        run.notes
+            .push(format!("No baseline to compare with: {cause}."));
     }
     if let Some(baseline) = usable {
         run.comparison = Some(compare::compare(run, baseline));

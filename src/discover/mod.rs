@@ -42,15 +42,24 @@ pub fn search(settings: &Settings, repo: &Repo) -> Result<Search> {
         .iter()
         .map(|pattern| exclusion(pattern, settings))
         .collect::<Result<_>>()?;
-    let mut searcher = Searcher { settings, repo, exclude, search: Search::default() };
+    let mut searcher = Searcher {
+        settings,
+        repo,
+        exclude,
+        search: Search::default(),
+    };
     if settings.reports.is_empty() {
         searcher.folder(&settings.here, None, None);
     }
     for (nth, report) in settings.reports.iter().enumerate() {
-        searcher.named(report, nth).with_context(|| format!("reports: {report}"))?;
+        searcher
+            .named(report, nth)
+            .with_context(|| format!("reports: {report}"))?;
     }
     let mut search = searcher.search;
-    search.candidates.sort_by(|a, b| (&a.path, &a.disk).cmp(&(&b.path, &b.disk)));
+    search
+        .candidates
+        .sort_by(|a, b| (&a.path, &a.disk).cmp(&(&b.path, &b.disk)));
     search.candidates.dedup_by(|repeat, kept| {
         let same = repeat.disk == kept.disk;
         if same {
@@ -78,13 +87,22 @@ enum Fate {
 
 impl Searcher<'_> {
     fn named(&mut self, report: &str, nth: usize) -> Result<()> {
-        let Settings { root, reports_are_confined, .. } = self.settings;
+        let Settings {
+            root,
+            reports_are_confined,
+            ..
+        } = self.settings;
         let base = base_of_reports(self.settings);
-        let (start, glob) = match report.find(GLOB_SIGNS).filter(|_| !base.join(report).exists()) {
+        let (start, glob) = match report
+            .find(GLOB_SIGNS)
+            .filter(|_| !base.join(report).exists())
+        {
             None => (report, None),
             Some(at) => {
                 let (start, pattern) = report.split_at(
-                    report[..at].rfind(std::path::is_separator).map_or(0, |slash| slash + 1),
+                    report[..at]
+                        .rfind(std::path::is_separator)
+                        .map_or(0, |slash| slash + 1),
                 );
                 (start, Some(glob(pattern)?))
             }
@@ -112,13 +130,22 @@ impl Searcher<'_> {
     fn folder(&mut self, start: &Path, glob: Option<&GlobMatcher>, asked_by: Option<usize>) {
         let path = paths::relative(&self.settings.root, start);
         // The repository's own walk serves, unless the start is in a part that it left out.
-        let own_walk =
-            self.repo.folder(&path).is_none().then(|| walk::walk(&self.settings.root, start));
-        let Tree { folders, foreign, unreadable } = own_walk.as_ref().unwrap_or(&self.repo.tree);
+        let own_walk = self
+            .repo
+            .folder(&path)
+            .is_none()
+            .then(|| walk::walk(&self.settings.root, start));
+        let Tree {
+            folders,
+            foreign,
+            unreadable,
+        } = own_walk.as_ref().unwrap_or(&self.repo.tree);
         let is_below =
             |folder: &&String| own_walk.is_some() || paths::below(&path, folder).is_some();
-        let fates =
-            folders.par_iter().filter(|folder| is_below(&&folder.path)).flat_map_iter(|folder| {
+        let fates = folders
+            .par_iter()
+            .filter(|folder| is_below(&&folder.path))
+            .flat_map_iter(|folder| {
                 let inner = paths::below(&path, &folder.path)
                     .map_or_else(|| paths::relative(start, &folder.disk), str::to_owned);
                 self.fates(folder, &inner, glob, asked_by)
@@ -137,7 +164,9 @@ impl Searcher<'_> {
                     let message = format!(
                         "{path} is a link or a special file, which the search does not open. Name it to have it read."
                     );
-                    self.search.issues.push(Issue::new("observe.file_skipped", &path, message));
+                    self.search
+                        .issues
+                        .push(Issue::new("observe.file_skipped", &path, message));
                 }
             }
         }
@@ -146,7 +175,9 @@ impl Searcher<'_> {
                 let message = format!(
                     "The folder {folder} cannot be listed: {cause}. Any report in it was missed; exclude it if it holds none."
                 );
-                self.search.issues.push(Issue::new("observe.folder_unread", folder, message));
+                self.search
+                    .issues
+                    .push(Issue::new("observe.folder_unread", folder, message));
             }
         }
     }
@@ -169,8 +200,14 @@ impl Searcher<'_> {
             names::claim(name)
                 .filter(|_| glob.is_none_or(|glob| covers(glob, &paths::join(inner, name))))
         };
-        let regular = folder.files.iter().map(|name| ((**name).into(), Path::new(&**name)));
-        let odd = folder.odd_files.iter().map(|name| (name.to_string_lossy(), Path::new(name)));
+        let regular = folder
+            .files
+            .iter()
+            .map(|name| ((**name).into(), Path::new(&**name)));
+        let odd = folder
+            .odd_files
+            .iter()
+            .map(|name| (name.to_string_lossy(), Path::new(name)));
         let files = regular.chain(odd).filter_map(|(name, on_disk)| {
             let claim = wanted(&name)?;
             let path = paths::join(&folder.path, &name);
@@ -187,7 +224,12 @@ impl Searcher<'_> {
                 () => {
                     let (disk, asked_by) =
                         (folder.disk.join(on_disk), asked_by.into_iter().collect());
-                    return Some(Fate::Candidate(Candidate { path, disk, claim, asked_by }));
+                    return Some(Fate::Candidate(Candidate {
+                        path,
+                        disk,
+                        claim,
+                        asked_by,
+                    }));
                 }
             };
             (claim > Claim::None || glob.is_some()).then_some(Fate::LeftOut(reason, path))
@@ -205,7 +247,10 @@ impl Searcher<'_> {
     fn is_excluded(&self, path: &str) -> bool {
         self.exclude.iter().any(|Exclusion { glob, here }| {
             let spellings = [Some(path), paths::below(here, path)];
-            spellings.into_iter().flatten().any(|path| covers(glob, path))
+            spellings
+                .into_iter()
+                .flatten()
+                .any(|path| covers(glob, path))
         })
     }
 }
@@ -217,7 +262,10 @@ struct Exclusion {
 }
 
 fn exclusion(pattern: &str, settings: &Settings) -> Result<Exclusion> {
-    let from_root = Path::new(pattern).strip_prefix(&settings.root).ok().and_then(Path::to_str);
+    let from_root = Path::new(pattern)
+        .strip_prefix(&settings.root)
+        .ok()
+        .and_then(Path::to_str);
     let pattern = pattern.trim_end_matches('/');
     // As in .gitignore, a bare name matches at any depth.
     let anchored = from_root.or(pattern
@@ -225,7 +273,10 @@ fn exclusion(pattern: &str, settings: &Settings) -> Result<Exclusion> {
         .then(|| pattern.trim_start_matches("./").trim_start_matches('/')));
     let glob = glob(&anchored.map_or_else(|| format!("**/{pattern}"), str::to_owned))
         .context("exclude takes a glob")?;
-    Ok(Exclusion { glob, here: paths::relative(&settings.root, &settings.here) })
+    Ok(Exclusion {
+        glob,
+        here: paths::relative(&settings.root, &settings.here),
+    })
 }
 
 /// A glob that matches a folder takes all that is in it.
@@ -246,5 +297,9 @@ pub fn names_missing_path(settings: &Settings, report: &str) -> bool {
 }
 
 fn base_of_reports(settings: &Settings) -> &Path {
-    if settings.reports_are_confined { &settings.root } else { &settings.here }
+    if settings.reports_are_confined {
+        &settings.root
+    } else {
+        &settings.here
+    }
 }

@@ -67,8 +67,14 @@ pub fn claim(name: &str) -> Option<Claim> {
     }
     let name = name.to_ascii_lowercase();
     let fits = |pattern: &&str| match pattern.split_once('*') {
-        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        Some((start, end)) => name
+            .strip_prefix(start)
+            .is_some_and(|rest| rest.ends_with(end)),
         None => name == **pattern,
     };
-    Some(if CONVENTIONAL.iter().any(fits) { Claim::Conventional } else { Claim::None })
+    Some(if CONVENTIONAL.iter().any(fits) {
+        Claim::Conventional
+    } else {
+        Claim::None
+    })
 }

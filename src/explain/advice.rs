@@ -67,7 +67,11 @@ const SIGNS: &[(Trouble, &[&str])] = &[
     ),
     (
         Trouble::NotStarted,
-        &["unable to find executable", "required files missing", "fixture dependency failed"],
+        &[
+            "unable to find executable",
+            "required files missing",
+            "fixture dependency failed",
+        ],
     ),
     (Trouble::Race, &["data race", "race detected"]),
     (
@@ -88,17 +92,43 @@ const SIGNS: &[(Trouble, &[&str])] = &[
             "crashed",
         ],
     ),
-    (Trouble::Timeout, &["timed out", "timeout", "deadline exceeded"]),
-    (Trouble::UndefinedStep, &["step is undefined", "step is pending", "step is ambiguous"]),
+    (
+        Trouble::Timeout,
+        &["timed out", "timeout", "deadline exceeded"],
+    ),
+    (
+        Trouble::UndefinedStep,
+        &["step is undefined", "step is pending", "step is ambiguous"],
+    ),
     (
         Trouble::Syntax,
-        &["syntaxerror", "indentationerror", "error ts", "[build failed]", "compilation failed"],
+        &[
+            "syntaxerror",
+            "indentationerror",
+            "error ts",
+            "[build failed]",
+            "compilation failed",
+        ],
     ),
     (
         Trouble::MissingFile,
-        &["enoent", "no such file", "filenotfound", "nosuchfileexception", "could not find file"],
+        &[
+            "enoent",
+            "no such file",
+            "filenotfound",
+            "nosuchfileexception",
+            "could not find file",
+        ],
     ),
-    (Trouble::Permission, &["eacces", "permission denied", "accessdenied", "unauthorizedaccess"]),
+    (
+        Trouble::Permission,
+        &[
+            "eacces",
+            "permission denied",
+            "accessdenied",
+            "unauthorizedaccess",
+        ],
+    ),
 ];
 const NULL_SIGNS: &[&str] = &[
     "nullpointerexception",
@@ -127,18 +157,34 @@ impl Trouble {
             let wanted_error = ["to throw", "to raise", "to reject", "a panic", "an error"]
                 .iter()
                 .any(|start| sides.expected.starts_with(start));
-            return if wanted_error { Self::NotThrown } else { Self::Mismatch };
+            return if wanted_error {
+                Self::NotThrown
+            } else {
+                Self::Mismatch
+            };
         }
-        let in_setup = ["failed on setup", "failed on teardown", "OneTimeSetUp", "SetUp :"]
-            .iter()
-            .any(|sign| detail.message.contains(sign))
+        let in_setup = [
+            "failed on setup",
+            "failed on teardown",
+            "OneTimeSetUp",
+            "SetUp :",
+        ]
+        .iter()
+        .any(|sign| detail.message.contains(sign))
             || detail.kind == "hookFailed"
             || case.name.contains("\" hook");
         let is_plain_panic = || {
             said.raw.contains(" panicked at ")
-                && !said.statement.as_ref().is_some_and(|code| code.contains("assert"))
+                && !said
+                    .statement
+                    .as_ref()
+                    .is_some_and(|code| code.contains("assert"))
         };
-        match SIGNS.iter().find(|(_, signs)| holds(signs)).map(|(trouble, _)| trouble.clone()) {
+        match SIGNS
+            .iter()
+            .find(|(_, signs)| holds(signs))
+            .map(|(trouble, _)| trouble.clone())
+        {
             Some(Self::Connection(_)) => Self::Connection(address(&said.message)),
             Some(Self::MissingModule(_)) => Self::MissingModule(module(&said.message)),
             Some(trouble) => trouble,
@@ -217,7 +263,14 @@ impl Trouble {
 }
 
 /// Says how the two sides differ, which is often the clue.
-fn mismatch(Sides { expected, observed, is_equality, .. }: &Sides) -> String {
+fn mismatch(
+    Sides {
+        expected,
+        observed,
+        is_equality,
+        ..
+    }: &Sides,
+) -> String {
     const CHOICE: &str = "Fix the code, or the expected value if the change is meant.";
     let without = |text: &str, dropped: fn(&char) -> bool| {
         text.chars().filter(|c| !dropped(c)).collect::<String>()
@@ -262,7 +315,9 @@ fn mismatch(Sides { expected, observed, is_equality, .. }: &Sides) -> String {
 
 /// The first word on each side that differs, where much else is the same.
 fn differing_words<'a>(a: &'a str, b: &'a str) -> Option<(&'a str, &'a str)> {
-    let start = a[..shared_prefix(a, b)].trim_end_matches(char::is_alphanumeric).len();
+    let start = a[..shared_prefix(a, b)]
+        .trim_end_matches(char::is_alphanumeric)
+        .len();
     let word = |text: &'a str| {
         text[start..]
             .split(|c: char| !c.is_alphanumeric())
@@ -291,6 +346,10 @@ fn address(message: &str) -> Option<String> {
 
 fn module(message: &str) -> Option<String> {
     let line = text::head(first_line(message), 300);
-    let name = line.split(['\'', '"']).nth(1).or_else(|| line.rsplit(' ').next());
-    name.filter(|name| !name.is_empty()).map(|name| format!("\"{name}\""))
+    let name = line
+        .split(['\'', '"'])
+        .nth(1)
+        .or_else(|| line.rsplit(' ').next());
+    name.filter(|name| !name.is_empty())
+        .map(|name| format!("\"{name}\""))
 }

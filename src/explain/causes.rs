@@ -8,7 +8,12 @@ use crate::model::{Cause, Change, Explanation, Failure, Run};
 
 /// What failures with one cause have in common.
 pub(super) fn key(explanation: &Explanation, trouble: &Trouble, subject: &Subject) -> String {
-    let Explanation { expectation, observed, location, .. } = explanation;
+    let Explanation {
+        expectation,
+        observed,
+        location,
+        ..
+    } = explanation;
     match (trouble, location) {
         // The environment is at fault, wherever that shows.
         (Trouble::Connection(Some(what)) | Trouble::MissingModule(Some(what)), _) => what.clone(),
@@ -45,7 +50,11 @@ pub fn group(run: &Run) -> Vec<Cause> {
     let mut by_test = FxHashMap::<_, (usize, Vec<usize>)>::default();
     let parents = silent_parents(run);
     let mut cause_of = vec![0; run.failures.len()];
-    for (at, failure) in run.failures.iter().enumerate().filter(|(at, _)| !parents.contains_key(at))
+    for (at, failure) in run
+        .failures
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| !parents.contains_key(at))
     {
         let placed = &run.suites[failure.suite];
         let on_other_leg = by_test
@@ -57,13 +66,16 @@ pub fn group(run: &Run) -> Vec<Cause> {
                 *cause
             }
             None => {
-                let cause =
-                    *by_fingerprint.entry(failure.explanation.fingerprint).or_insert_with(|| {
+                let cause = *by_fingerprint
+                    .entry(failure.explanation.fingerprint)
+                    .or_insert_with(|| {
                         causes.push(Cause::default());
                         causes.len() - 1
                     });
                 causes[cause].tests.push(at);
-                by_test.entry(test_key(run, failure)).or_insert((cause, vec![placed.report]));
+                by_test
+                    .entry(test_key(run, failure))
+                    .or_insert((cause, vec![placed.report]));
                 cause
             }
         };
@@ -74,22 +86,37 @@ pub fn group(run: &Run) -> Vec<Cause> {
     for cause in &mut causes {
         cause.tests.sort_by_key(|at| urgency(&run.failures[*at]));
         let (_, reports) = &by_test[&test_key(run, &run.failures[cause.tests[0]])];
-        cause.legs = leg_names(reports.iter().map(|at| run.reports[*at].path.as_str()).collect());
+        cause.legs = leg_names(
+            reports
+                .iter()
+                .map(|at| run.reports[*at].path.as_str())
+                .collect(),
+        );
     }
     causes.sort_by_key(|cause| {
-        (urgency(&run.failures[cause.tests[0]]), std::cmp::Reverse(cause.tests.len()))
+        (
+            urgency(&run.failures[cause.tests[0]]),
+            std::cmp::Reverse(cause.tests.len()),
+        )
     });
     causes
 }
 
 /// The same on each matrix leg.
 fn test_key<'a>(run: &'a Run, failure: &'a Failure) -> (&'a str, Option<&'a str>, &'a str) {
-    (&run.suites[failure.suite].component, failure.explanation.test_file.as_deref(), &failure.id)
+    (
+        &run.suites[failure.suite].component,
+        failure.explanation.test_file.as_deref(),
+        &failure.id,
+    )
 }
 
 /// Lower comes first: what this change broke, then what it touched.
 fn urgency(failure: &Failure) -> (Change, bool) {
-    (failure.change.unwrap_or(Change::New), !failure.in_changed_code)
+    (
+        failure.change.unwrap_or(Change::New),
+        !failure.in_changed_code,
+    )
 }
 
 /// Go fails a parent test with its subtests. Maps each that says nothing itself to one of them.
@@ -108,7 +135,9 @@ fn silent_parents(run: &Run) -> FxHashMap<usize, usize> {
     {
         for (slash, _) in failure.id.match_indices('/') {
             parents.extend(
-                silent.get(&key(failure, &failure.id[..slash])).map(|parent| (*parent, at)),
+                silent
+                    .get(&key(failure, &failure.id[..slash]))
+                    .map(|parent| (*parent, at)),
             );
         }
     }
@@ -126,8 +155,13 @@ fn leg_names(paths: Vec<&str>) -> Vec<String> {
         .count();
     let end = (1..shortest - start)
         .take_while(|at| {
-            paths.iter().all(|path| path[path.len() - at] == paths[0][paths[0].len() - at])
+            paths
+                .iter()
+                .all(|path| path[path.len() - at] == paths[0][paths[0].len() - at])
         })
         .count();
-    paths.iter().map(|path| path[start..path.len() - end].join("/")).collect()
+    paths
+        .iter()
+        .map(|path| path[start..path.len() - end].join("/"))
+        .collect()
 }

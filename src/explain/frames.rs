@@ -17,7 +17,11 @@ pub fn of<'a>(text: &'a str, follows_causes: bool) -> Box<dyn Iterator<Item = Fr
         return Box::new(text.lines().rev().filter_map(python));
     }
     if follows_causes && text.contains("\nCaused by: ") {
-        return Box::new(text.rsplit("\nCaused by: ").flat_map(str::lines).filter_map(frame));
+        return Box::new(
+            text.rsplit("\nCaused by: ")
+                .flat_map(str::lines)
+                .filter_map(frame),
+        );
     }
     Box::new(text.lines().filter_map(frame))
 }
@@ -34,8 +38,12 @@ pub fn mentioned(text: &str) -> impl Iterator<Item = Frame<'_>> {
         // Mocha names the file of a test that timed out.
         let is_script = paths::is_absolute(&paths::normalise(word))
             && matches!(paths::extension(word), "js" | "mjs" | "cjs" | "ts");
-        place(word.trim_end_matches(['.', ':']))
-            .or_else(|| is_script.then(|| Frame { path: word.into(), line: None }))
+        place(word.trim_end_matches(['.', ':'])).or_else(|| {
+            is_script.then(|| Frame {
+                path: word.into(),
+                line: None,
+            })
+        })
     })
 }
 
@@ -56,14 +64,24 @@ pub fn is_stack(line: &str) -> bool {
 
 /// `File "a.py", line 3, in f`, and pytest's `a.py:3: in f`.
 fn python(line: &str) -> Option<Frame<'_>> {
-    if let Some(rest) = line.trim_start_matches(['E', ' ', '|']).strip_prefix("File \"") {
+    if let Some(rest) = line
+        .trim_start_matches(['E', ' ', '|'])
+        .strip_prefix("File \"")
+    {
         let (path, rest) = cut(rest, "\", line ")?;
-        return Some(Frame { path: path.into(), line: Some(leading_number(rest)?) });
+        return Some(Frame {
+            path: path.into(),
+            line: Some(leading_number(rest)?),
+        });
     }
-    let end =
-        line.find(".py:").filter(|_| !line.starts_with([' ', '>']) && !line.starts_with("E "))?
-            + ".py".len();
-    Some(Frame { path: line[..end].into(), line: Some(leading_number(&line[end + 1..])?) })
+    let end = line
+        .find(".py:")
+        .filter(|_| !line.starts_with([' ', '>']) && !line.starts_with("E "))?
+        + ".py".len();
+    Some(Frame {
+        path: line[..end].into(),
+        line: Some(leading_number(&line[end + 1..])?),
+    })
 }
 
 fn frame(line: &str) -> Option<Frame<'_>> {
@@ -84,12 +102,17 @@ fn frame(line: &str) -> Option<Frame<'_>> {
 
 /// `app//com.acme.Cart$Line.total(Cart.java:17)`
 fn jvm(call: &str) -> Option<Frame<'_>> {
-    let (method, rest) = call.split_once('(').filter(|(method, _)| !method.ends_with(' '))?;
+    let (method, rest) = call
+        .split_once('(')
+        .filter(|(method, _)| !method.ends_with(' '))?;
     let Frame { path: file, line } =
         place(rest.split(')').next()?).filter(|frame| !frame.path.contains('/'))?;
     let class = method.rsplit('/').next()?.rsplit_once('.')?.0;
     let package = class.rsplit_once('.').map_or("", |(package, _)| package);
-    Some(Frame { path: paths::join(&package.replace('.', "/"), &file).into(), line })
+    Some(Frame {
+        path: paths::join(&package.replace('.', "/"), &file).into(),
+        line,
+    })
 }
 
 /// `Shop.Cart.Total() in C:\shop\Cart.cs:line 15`; the words depend on the machine's language.
@@ -97,14 +120,19 @@ fn dotnet(call: &str) -> Option<Frame<'_>> {
     let (_, after_call) = cut(call, ") ")?;
     let (path, line) = after_call.split_once(' ')?.1.rsplit_once(':')?;
     let line = line.split_once(' ')?.1.trim_end_matches('.').parse().ok()?;
-    matches!(paths::extension(path), "cs" | "fs" | "vb" | "feature")
-        .then(|| Frame { path: path.into(), line: Some(line) })
+    matches!(paths::extension(path), "cs" | "fs" | "vb" | "feature").then(|| Frame {
+        path: path.into(),
+        line: Some(line),
+    })
 }
 
 /// `t/cart.t line 5.`
 fn perl(call: &str) -> Option<Frame<'_>> {
     let (path, line) = cut(call, " line ").filter(|(path, _)| !path.contains(' '))?;
-    Some(Frame { path: path.into(), line: Some(leading_number(line)?) })
+    Some(Frame {
+        path: path.into(),
+        line: Some(leading_number(line)?),
+    })
 }
 
 /// `total (src/cart.js:9:27)`, `src/cart.js:9:27`, and Vitest's `total src/cart.ts:9:27`.
@@ -131,8 +159,9 @@ fn rust(line: &str) -> Option<Frame<'_>> {
 
 /// A line that is little but a place: Ruby, PHP, Go, GoogleTest and Dart.
 fn bare(line: &str) -> Option<Frame<'_>> {
-    if let Some(numbered) =
-        line.strip_prefix('#').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    if let Some(numbered) = line
+        .strip_prefix('#')
+        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     {
         // Dart's `#4  main (file:///a.dart:12:3)` and PHP's `#0 /a.php(12): f()`.
         let call = numbered.split_once(' ')?.1.trim();
@@ -166,8 +195,9 @@ fn bare(line: &str) -> Option<Frame<'_>> {
 pub fn place(token: &str) -> Option<Frame<'_>> {
     let (rest, last) = token.rsplit_once(':')?;
     let last = last.parse().ok()?;
-    let with_column =
-        rest.rsplit_once(':').and_then(|(path, line)| Some((path, line.parse().ok()?)));
+    let with_column = rest
+        .rsplit_once(':')
+        .and_then(|(path, line)| Some((path, line.parse().ok()?)));
     let (path, line) = with_column.unwrap_or((rest, last));
     let path = path.split('?').next()?;
     // Bundlers and browsers put a scheme and a host before the path.
@@ -181,17 +211,26 @@ pub fn place(token: &str) -> Option<Frame<'_>> {
     let extension = paths::extension(path);
     let is_file = extension.starts_with(|c: char| c.is_ascii_alphabetic())
         && extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    is_file.then(|| Frame { path: dart_path(path), line: Some(line).filter(|line| *line > 0) })
+    is_file.then(|| Frame {
+        path: dart_path(path),
+        line: Some(line).filter(|line| *line > 0),
+    })
 }
 
 /// `package:shop/cart.dart` is `shop`'s `lib/cart.dart`.
 fn dart_path(path: &str) -> Cow<'_, str> {
-    match path.strip_prefix("package:").and_then(|rest| rest.split_once('/')) {
+    match path
+        .strip_prefix("package:")
+        .and_then(|rest| rest.split_once('/'))
+    {
         Some((_, inside)) => format!("lib/{inside}").into(),
         None => path.into(),
     }
 }
 
 fn leading_number(text: &str) -> Option<u32> {
-    text.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    text.split(|c: char| !c.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()
 }

@@ -37,20 +37,39 @@ pub struct Place<'a> {
 impl<'a> Locator<'a> {
     pub fn find(&self, said: &Said, stated: Option<&str>, cache: &mut SourceCache) -> Place<'a> {
         let placed = self.subject.placed;
-        let own_file = self.explainer.repo.file(&placed.source).filter(|_| placed.in_repository);
-        let stated = stated
-            .map(|text| frames::place(text).unwrap_or(Frame { path: text.into(), line: None }));
+        let own_file = self
+            .explainer
+            .repo
+            .file(&placed.source)
+            .filter(|_| placed.in_repository);
+        let stated = stated.map(|text| {
+            frames::place(text).unwrap_or(Frame {
+                path: text.into(),
+                line: None,
+            })
+        });
         let found = match &stated {
-            Some(frame) => self.file(&frame.path, own_file).map(|file| (file, frame.line)),
-            None => self.candidates(said, own_file).find(|spot| self.exists(spot, cache)),
+            Some(frame) => self
+                .file(&frame.path, own_file)
+                .map(|file| (file, frame.line)),
+            None => self
+                .candidates(said, own_file)
+                .find(|spot| self.exists(spot, cache)),
         };
         // The outermost frame in test code is the test itself.
         let outermost = || {
-            let files = self.stack(said).filter_map(|frame| self.file(&frame.path, None));
+            let files = self
+                .stack(said)
+                .filter_map(|frame| self.file(&frame.path, None));
             files.filter(|file| looks_like_test(&file.path())).last()
         };
-        let telling = found.map(|(file, _)| file).or(own_file).map(|file| file.path().into());
-        let telling = telling.or_else(|| Some(self.stack(said).next()?.path)).unwrap_or_default();
+        let telling = found
+            .map(|(file, _)| file)
+            .or(own_file)
+            .map(|file| file.path().into());
+        let telling = telling
+            .or_else(|| Some(self.stack(said).next()?.path))
+            .unwrap_or_default();
         let mut place = Place {
             test_file: own_file.or_else(outermost),
             extension: paths::extension(&telling).into(),
@@ -63,7 +82,11 @@ impl<'a> Locator<'a> {
         };
         if let Some((file, line)) = found {
             let is_committed = file.may_be_quoted();
-            place.location = Some(Location { path: file.path(), line, is_committed });
+            place.location = Some(Location {
+                path: file.path(),
+                line,
+                is_committed,
+            });
             let may_quote = is_committed && self.explainer.trusts_source;
             let line =
                 line.filter(|line| may_quote && cache.load(&file) && cache.line(*line).is_some());
@@ -76,7 +99,10 @@ impl<'a> Locator<'a> {
         let detail = self.subject.detail;
         let thrown = frames::of(&detail.text, !said.is_assertion())
             .chain(frames::of(&detail.message, false));
-        go::frames(&detail.text).into_iter().chain(thrown).take(MAX_FRAMES)
+        go::frames(&detail.text)
+            .into_iter()
+            .chain(thrown)
+            .take(MAX_FRAMES)
     }
 
     /// From the most exact to the least.
@@ -86,16 +112,29 @@ impl<'a> Locator<'a> {
         own_file: Option<File<'a>>,
     ) -> impl Iterator<Item = Spot<'a>> {
         let Subject { case, detail, .. } = self.subject;
-        let in_field = (!detail.file.is_empty())
-            .then(|| Frame { path: detail.file.as_str().into(), line: detail.line });
-        let printed = frames::of(if said.is_from_output { &detail.output } else { "" }, false);
-        let mentioned =
-            [&detail.text, &detail.message].into_iter().flat_map(|text| frames::mentioned(text));
-        let named =
-            self.stack(said).chain(in_field).chain(printed.chain(mentioned).take(MAX_FRAMES));
+        let in_field = (!detail.file.is_empty()).then(|| Frame {
+            path: detail.file.as_str().into(),
+            line: detail.line,
+        });
+        let printed = frames::of(
+            if said.is_from_output {
+                &detail.output
+            } else {
+                ""
+            },
+            false,
+        );
+        let mentioned = [&detail.text, &detail.message]
+            .into_iter()
+            .flat_map(|text| frames::mentioned(text));
+        let named = self
+            .stack(said)
+            .chain(in_field)
+            .chain(printed.chain(mentioned).take(MAX_FRAMES));
         // pytest counts a declaration's line from 0.
-        let declared =
-            case.line.map(|line| line.saturating_add((self.runner == Runner::Pytest).into()));
+        let declared = case
+            .line
+            .map(|line| line.saturating_add((self.runner == Runner::Pytest).into()));
         let own = [declared.filter(|line| *line > 0), None]
             .into_iter()
             .filter_map(move |line| Some((own_file?, line)));
@@ -120,8 +159,10 @@ impl<'a> Locator<'a> {
     fn quote(&self, line: u32, cache: &SourceCache) -> (String, String) {
         let [snippet, statement] = [cache.snippet(line), cache.statement(line)]
             .map(|text| self.explainer.secrets.scrubbed(&text).into_owned());
-        let lines: Vec<_> =
-            snippet.lines().map(|line| text::shorten(line.trim_end(), MAX_LINE_BYTES)).collect();
+        let lines: Vec<_> = snippet
+            .lines()
+            .map(|line| text::shorten(line.trim_end(), MAX_LINE_BYTES))
+            .collect();
         (lines.join("\n"), statement)
     }
 
@@ -154,7 +195,10 @@ impl<'a> Locator<'a> {
             Some(self.subject.placed.component.as_str()).filter(|component| !component.is_empty());
         repo.locate(
             &stated,
-            &Context { component: component.unwrap_or(self.context.component), ..self.context },
+            &Context {
+                component: component.unwrap_or(self.context.component),
+                ..self.context
+            },
         )
     }
 }

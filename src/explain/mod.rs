@@ -57,9 +57,11 @@ impl Explainer<'_> {
                 .map(move |(c, _)| (s, c))
         });
         let nothing = Detail::default();
-        let failures = failed.collect::<Vec<_>>().into_par_iter().with_min_len(16).map_init(
-            SourceCache::default,
-            |cache, (s, c)| {
+        let failures = failed
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .with_min_len(16)
+            .map_init(SourceCache::default, |cache, (s, c)| {
                 let placed = &run.suites[s];
                 let case = &placed.suite.cases[c];
                 let subject = Subject {
@@ -75,8 +77,7 @@ impl Explainer<'_> {
                     explanation: self.explain(&subject, cache),
                     ..Failure::default()
                 }
-            },
-        );
+            });
         failures.collect()
     }
 

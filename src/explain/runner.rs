@@ -28,12 +28,23 @@ pub enum Runner {
 }
 
 impl Runner {
-    pub(super) fn of(Subject { report, placed, case, detail }: &Subject) -> Self {
+    pub(super) fn of(
+        Subject {
+            report,
+            placed,
+            case,
+            detail,
+        }: &Subject,
+    ) -> Self {
         let says = |sign: &str| detail.text.contains(sign);
-        let is_go_name =
-            ["Test", "Example", "Fuzz"].iter().any(|start| case.name.starts_with(start));
+        let is_go_name = ["Test", "Example", "Fuzz"]
+            .iter()
+            .any(|start| case.name.starts_with(start));
         // Gathered reports keep no producer, and some writers let users rename theirs.
-        match (report.producer.to_lowercase().as_str(), paths::extension(&placed.source)) {
+        match (
+            report.producer.to_lowercase().as_str(),
+            paths::extension(&placed.source),
+        ) {
             ("debrief", _) => Self::Unknown,
             ("pytest" | "pytest tests", _) => Self::Pytest,
             ("jest" | "jest tests", _) => Self::Jest,

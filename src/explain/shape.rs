@@ -25,7 +25,10 @@ pub fn first_fit(text: &str, rules: &[Rule]) -> Option<Sides> {
             (_, Some((before, after))) => [before, o, after].concat(),
             _ => template.into(),
         };
-        Some(Sides { is_equality: expected == "{e}", ..Sides::new(fill(expected), fill(observed)) })
+        Some(Sides {
+            is_equality: expected == "{e}",
+            ..Sides::new(fill(expected), fill(observed))
+        })
     })
 }
 
@@ -150,5 +153,7 @@ pub fn split_outside<'a, 's>(
 
 /// `<3>` as `3`.
 pub fn unwrapped(text: &str, open: char, close: char) -> &str {
-    text.strip_prefix(open).and_then(|text| text.strip_suffix(close)).unwrap_or(text)
+    text.strip_prefix(open)
+        .and_then(|text| text.strip_suffix(close))
+        .unwrap_or(text)
 }

@@ -40,7 +40,10 @@ impl Sides {
     }
 
     pub fn described(expected: impl Into<String>, observed: impl Into<String>) -> Self {
-        Self { is_equality: false, ..Self::new(expected, observed) }
+        Self {
+            is_equality: false,
+            ..Self::new(expected, observed)
+        }
     }
 
     /// The first operand is the observed one, unless its source text shows that it is not.
@@ -52,7 +55,11 @@ impl Sides {
     ) -> Self {
         let is_reversed = sources
             .is_some_and(|(left, right)| states_expectation(left) && !states_expectation(right));
-        let (observed, expected) = if is_reversed { (right, left) } else { (left, right) };
+        let (observed, expected) = if is_reversed {
+            (right, left)
+        } else {
+            (left, right)
+        };
         let relation = match (operator.trim(), is_reversed) {
             ("==" | "is", _) => return Self::new(expected, observed),
             ("!=" | "is not", _) => "not",
@@ -70,7 +77,10 @@ impl Sides {
     }
 
     pub fn asserted_by(self, assertion: Option<&str>) -> Self {
-        Self { assertion: assertion.map(str::to_owned), ..self }
+        Self {
+            assertion: assertion.map(str::to_owned),
+            ..self
+        }
     }
 
     pub fn map(self, change: impl Fn(&str) -> &str) -> Self {
@@ -91,7 +101,9 @@ impl Sides {
         let mut diff = None;
         if self.is_equality
             && self.expected != self.observed
-            && [&self.expected, &self.observed].iter().any(|side| side.contains('\n'))
+            && [&self.expected, &self.observed]
+                .iter()
+                .any(|side| side.contains('\n'))
         {
             let sides = [&self.expected, &self.observed].map(|side| format!("{side}\n"));
             let changes = TextDiff::configure()
@@ -129,7 +141,10 @@ impl Sides {
             expected: bounded(&expected),
             observed: bounded(&observed),
             diff,
-            assertion: self.assertion.as_deref().map(|text| bounded(&one_line(text))),
+            assertion: self
+                .assertion
+                .as_deref()
+                .map(|text| bounded(&one_line(text))),
         }
     }
 }
@@ -167,10 +182,12 @@ fn from_first_difference(a: &str, b: &str) -> (String, String) {
 /// Whether an operand's source text is a literal, or a name such as `expected`.
 fn states_expectation(source: &str) -> bool {
     let source = source.trim().trim_start_matches(['&', '*']);
-    ["expected", "want"]
-        .iter()
-        .any(|name| source.to_lowercase().trim_start_matches("self.").starts_with(name))
-        || is_literal(source)
+    ["expected", "want"].iter().any(|name| {
+        source
+            .to_lowercase()
+            .trim_start_matches("self.")
+            .starts_with(name)
+    }) || is_literal(source)
 }
 
 fn is_literal(source: &str) -> bool {
@@ -212,8 +229,9 @@ fn is_literal(source: &str) -> bool {
             .map_or("", |(string, ..)| &rest[at + string.len()..]);
     }
     code.push_str(rest);
-    let mut words =
-        code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    let mut words = code
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty());
     !source.is_empty()
         && words.all(|word| word.starts_with(|c: char| c.is_ascii_digit()) || WORDS.contains(&word))
 }
@@ -224,6 +242,8 @@ pub fn arguments<'a>(statement: &'a str, name: &str) -> Option<(&'a str, &'a str
     let (first, _, rest) = split_outside(inside, &[","])?;
     Some((
         first.trim(),
-        split_outside(rest, &[",", ")"]).map_or(rest, |(second, ..)| second).trim(),
+        split_outside(rest, &[",", ")"])
+            .map_or(rest, |(second, ..)| second)
+            .trim(),
     ))
 }

@@ -35,7 +35,9 @@ impl SourceCache {
     }
 
     pub fn line(&self, number: u32) -> Option<&str> {
-        self.text[*self.line_starts.get(number.checked_sub(1)? as usize)?..].lines().next()
+        self.text[*self.line_starts.get(number.checked_sub(1)? as usize)?..]
+            .lines()
+            .next()
     }
 
     pub fn snippet(&self, number: u32) -> String {
@@ -45,13 +47,19 @@ impl SourceCache {
             .filter_map(|n| Some((n, self.line(n)?.trim_end())))
             .skip_while(|(n, line)| line.is_empty() && *n != number)
             .collect();
-        while lines.pop_if(|(n, line)| line.is_empty() && *n != number).is_some() {}
+        while lines
+            .pop_if(|(n, line)| line.is_empty() && *n != number)
+            .is_some()
+        {}
         let width = lines.last().map_or(1, |(n, _)| n.to_string().len());
         let code = text::dedent(lines.iter().map(|(_, line)| *line));
         let mut snippet = String::new();
         for ((n, _), code) in lines.iter().zip(code.split('\n')) {
-            let _ =
-                writeln!(snippet, "{} {n:width$} │ {code}", if *n == number { '>' } else { ' ' });
+            let _ = writeln!(
+                snippet,
+                "{} {n:width$} │ {code}",
+                if *n == number { '>' } else { ' ' }
+            );
         }
         snippet
     }

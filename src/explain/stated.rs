@@ -22,7 +22,9 @@ impl<'a> Stated<'a> {
             .map(str::trim_start)
             .filter(|line| line.starts_with(['E', 'O', 'A', 'L', 'R']))
         {
-            let Some((label, value)) = text::cut(line, ": ") else { continue };
+            let Some((label, value)) = text::cut(line, ": ") else {
+                continue;
+            };
             let field = match label {
                 "Expectation" => &mut stated.expectation,
                 "Observed" => &mut stated.observed,
@@ -34,7 +36,11 @@ impl<'a> Stated<'a> {
             field.get_or_insert(text::head(value.trim(), MAX_FIELD_BYTES));
         }
         // Alone among other text, `Location:` is an HTTP header that a test printed.
-        if stated.expectation.or(stated.observed).or(stated.resolution).is_none()
+        if stated
+            .expectation
+            .or(stated.observed)
+            .or(stated.resolution)
+            .is_none()
             && !body.starts_with("Location: ")
         {
             return Self::default();

@@ -76,9 +76,18 @@ pub fn publish(
 ) -> Result<()> {
     // Hashed, so that no text of theirs can end the marker.
     let [key, commit, job] = [&stamp.key, &stamp.commit, &stamp.job].map(|text| fingerprint(text));
-    let stamp = Stamp { key, commit, job, status: subject.run.status, ..stamp };
+    let stamp = Stamp {
+        key,
+        commit,
+        job,
+        status: subject.run.status,
+        ..stamp
+    };
     let marker = format!("{}{}{}\n\n", MARKER.0, serde_json::json!(stamp), MARKER.1);
-    let budget = Budget { bytes: MAX_BYTES - marker.len(), items: EXPLAINED_FAILURES };
+    let budget = Budget {
+        bytes: MAX_BYTES - marker.len(),
+        items: EXPLAINED_FAILURES,
+    };
     let body = marker
         + &markdown::condensed(subject, templates, budget)
             .map_err(|error| Error::Other(error.to_string()))?;

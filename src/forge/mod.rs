@@ -49,7 +49,11 @@ pub fn detect<'a>(
     repo: &Repo,
 ) -> Option<Box<dyn Forge + 'a>> {
     if env.is_true("GITHUB_ACTIONS") {
-        Some(Box::new(github::GitHub::new(env, settings, repo.head_commit())))
+        Some(Box::new(github::GitHub::new(
+            env,
+            settings,
+            repo.head_commit(),
+        )))
     } else if env.is_true("GITLAB_CI") {
         Some(Box::new(gitlab::GitLab::new(env, settings)))
     } else {
@@ -66,7 +70,10 @@ pub fn publish(forge: &dyn Forge, subject: &Subject, templates: &Templates, secr
 }
 
 fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(bytes)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 /// Stands for a text where only letters and digits are safe. The same in every release.

@@ -25,17 +25,32 @@ pub struct Merged(Mutex<FxHashMap<Key, FileCoverage>>);
 impl Merged {
     pub fn add(&self, report: CoverageReport, repo: &Repo, context: &Context, secrets: &Secrets) {
         let found = repo.map_coverage(&report, context);
-        let keys = found.iter().zip(&report.files).map(|(found, stated)| match found {
-            Some(file) => {
-                Key { path: file.path(), is_outside: false, component: file.component().into() }
-            }
-            None => {
-                let path = secrets.scrubbed(&paths::normalise(&stated.path)).into_owned();
-                let component =
-                    if paths::is_absolute(&path) { "" } else { context.component }.into();
-                Key { path, is_outside: true, component }
-            }
-        });
+        let keys = found
+            .iter()
+            .zip(&report.files)
+            .map(|(found, stated)| match found {
+                Some(file) => Key {
+                    path: file.path(),
+                    is_outside: false,
+                    component: file.component().into(),
+                },
+                None => {
+                    let path = secrets
+                        .scrubbed(&paths::normalise(&stated.path))
+                        .into_owned();
+                    let component = if paths::is_absolute(&path) {
+                        ""
+                    } else {
+                        context.component
+                    }
+                    .into();
+                    Key {
+                        path,
+                        is_outside: true,
+                        component,
+                    }
+                }
+            });
         let keys: Vec<_> = keys.collect();
         let mut merged = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         for (key, file) in keys.into_iter().zip(report.files) {
@@ -47,11 +62,22 @@ impl Merged {
     }
 
     pub fn finish(self) -> Coverage {
-        let mut files: Vec<_> =
-            self.0.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().collect();
+        let mut files: Vec<_> = self
+            .0
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .into_iter()
+            .collect();
         files.par_sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        let files =
-            files.into_par_iter().map(|(Key { path, is_outside, component }, file)| CoveredFile {
+        let files = files.into_par_iter().map(
+            |(
+                Key {
+                    path,
+                    is_outside,
+                    component,
+                },
+                file,
+            )| CoveredFile {
                 totals: Totals {
                     lines: file.line_ratio(),
                     functions: file.functions.ratio(),
@@ -60,8 +86,12 @@ impl Merged {
                 detail: FileCoverage { path, ..file },
                 in_repository: !is_outside,
                 component: if is_outside { String::new() } else { component },
-            });
-        let mut coverage = Coverage { files: files.collect(), totals: Totals::default() };
+            },
+        );
+        let mut coverage = Coverage {
+            files: files.collect(),
+            totals: Totals::default(),
+        };
         for file in &coverage.files {
             coverage.totals.lines += file.totals.lines;
             coverage.totals.functions += file.totals.functions;

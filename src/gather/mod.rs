@@ -90,8 +90,11 @@ impl Gatherer<'_> {
             }
             findings.answered.extend(&candidate.asked_by);
         }
-        run.coverage =
-            run.reports.iter().any(|report| report.kind == Kind::Coverage).then(|| merged.finish());
+        run.coverage = run
+            .reports
+            .iter()
+            .any(|report| report.kind == Kind::Coverage)
+            .then(|| merged.finish());
         run.sbom = packages::merge(sboms, &mut run.issues);
         tests::add(test_reports, &mut run, &mut findings);
         (run, findings)
@@ -102,7 +105,9 @@ impl Gatherer<'_> {
         candidate: &'c Candidate,
         merged: &coverage::Merged,
     ) -> readers::Result<Option<Kept<'c>>> {
-        let Candidate { path, disk, claim, .. } = candidate;
+        let Candidate {
+            path, disk, claim, ..
+        } = candidate;
         if *claim == Claim::Named {
             files::regular_size(disk)?;
         }

@@ -9,8 +9,16 @@ use crate::text::some_of;
 /// A package URL can carry a registry's credentials.
 pub fn scrub(sbom: &mut Sbom, secrets: &Secrets) {
     sbom.packages.par_chunks_mut(64).for_each(|packages| {
-        if !secrets.are_clean(packages.iter_mut().flat_map(texts).map(|text| text.as_str())) {
-            packages.iter_mut().flat_map(texts).for_each(|text| secrets.scrub(text));
+        if !secrets.are_clean(
+            packages
+                .iter_mut()
+                .flat_map(texts)
+                .map(|text| text.as_str()),
+        ) {
+            packages
+                .iter_mut()
+                .flat_map(texts)
+                .for_each(|text| secrets.scrub(text));
         }
     });
     sbom.strays.iter_mut().for_each(|id| secrets.scrub(id));
@@ -20,9 +28,22 @@ pub fn scrub(sbom: &mut Sbom, secrets: &Secrets) {
 }
 
 fn texts(package: &mut Package) -> impl Iterator<Item = &mut String> {
-    let Package { name, version, purl, licenses, vulnerabilities } = package;
-    let ids = vulnerabilities.iter_mut().map(|vulnerability| &mut vulnerability.id);
-    [name].into_iter().chain(version).chain(purl).chain(licenses).chain(ids)
+    let Package {
+        name,
+        version,
+        purl,
+        licenses,
+        vulnerabilities,
+    } = package;
+    let ids = vulnerabilities
+        .iter_mut()
+        .map(|vulnerability| &mut vulnerability.id);
+    [name]
+        .into_iter()
+        .chain(version)
+        .chain(purl)
+        .chain(licenses)
+        .chain(ids)
 }
 
 pub fn merge(sboms: Vec<(String, Sbom)>, issues: &mut Vec<Issue>) -> Option<Sbom> {
@@ -39,7 +60,9 @@ pub fn merge(sboms: Vec<(String, Sbom)>, issues: &mut Vec<Issue>) -> Option<Sbom
     let mut all = sboms.reduce(|mut all, sbom| {
         all.packages.extend(sbom.packages);
         all.scanned |= sbom.scanned;
-        sbom.vulnerabilities.iter().for_each(|(id, severity)| all.record(id, *severity));
+        sbom.vulnerabilities
+            .iter()
+            .for_each(|(id, severity)| all.record(id, *severity));
         all
     })?;
     drop_repeats(&mut all);
@@ -70,7 +93,9 @@ fn drop_repeats(sbom: &mut Sbom) {
     for (at, first) in firsts.iter().enumerate().filter(|(at, first)| at != *first) {
         let repeat = std::mem::take(&mut sbom.packages[at]);
         sbom.packages[*first].licenses.extend(repeat.licenses);
-        sbom.packages[*first].vulnerabilities.extend(repeat.vulnerabilities);
+        sbom.packages[*first]
+            .vulnerabilities
+            .extend(repeat.vulnerabilities);
     }
     let mut is_first = firsts.iter().enumerate().map(|(at, first)| at == *first);
     sbom.packages.retain(|_| is_first.next() == Some(true));

@@ -13,7 +13,9 @@ pub fn fold(report: &mut TestReport) {
             let nameless = case.name.is_empty().then_some((s, c));
             let key = (&suite.scope, &suite.file, &suite.host, &case.name, nameless);
             let (place, outcome, failed_before) =
-                standing.entry(key).or_insert(((s, c), case.outcome, case.flaky));
+                standing
+                    .entry(key)
+                    .or_insert(((s, c), case.outcome, case.flaky));
             // A skip is no attempt, so it does not undo a failure.
             if case.outcome != Outcome::Skip {
                 *failed_before |= *outcome == Outcome::Fail;
@@ -21,12 +23,16 @@ pub fn fold(report: &mut TestReport) {
             }
         }
     }
-    let kept: FxHashMap<_, _> =
-        standing.into_values().map(|(place, _, failed_before)| (place, failed_before)).collect();
+    let kept: FxHashMap<_, _> = standing
+        .into_values()
+        .map(|(place, _, failed_before)| (place, failed_before))
+        .collect();
     for (s, suite) in report.suites.iter_mut().enumerate() {
         let mut places = (0..).map(|c| kept.get(&(s, c)));
         suite.cases.retain_mut(|case| {
-            let Some(Some(failed_before)) = places.next() else { return false };
+            let Some(Some(failed_before)) = places.next() else {
+                return false;
+            };
             case.flaky |= *failed_before && case.outcome == Outcome::Pass;
             true
         });

@@ -41,11 +41,16 @@ impl Gatherer<'_> {
             self.secrets.scrub(&mut crash.reason);
         }
         report.suites.retain(|suite| !suite.cases.is_empty());
-        let first = report.suites.first().map(|suite| (&suite.scope, &suite.cases[0].name));
+        let first = report
+            .suites
+            .first()
+            .map(|suite| (&suite.scope, &suite.cases[0].name));
         let likeness = text::hash((size, first));
         let suites = report.suites.into_par_iter().with_min_len(64);
         Read {
-            suites: suites.map(|suite| self.place(suite, &candidate.path, context)).collect(),
+            suites: suites
+                .map(|suite| self.place(suite, &candidate.path, context))
+                .collect(),
             candidate,
             format: format.name,
             component: context.component.into(),
@@ -65,9 +70,11 @@ impl Gatherer<'_> {
                 .map_or(context.component, |folder| self.repo.component_of(&folder)),
         };
         scrub(&mut suite, self.secrets);
-        let source = file
-            .map(|file| file.path())
-            .or_else(|| suite.stated_file().map(|stated| paths::normalise(stated).into()));
+        let source = file.map(|file| file.path()).or_else(|| {
+            suite
+                .stated_file()
+                .map(|stated| paths::normalise(stated).into())
+        });
         let source = source.unwrap_or_else(|| report.into());
         PlacedSuite {
             suite,
@@ -80,19 +87,40 @@ impl Gatherer<'_> {
 }
 
 fn scrub(suite: &mut Suite, secrets: &Secrets) {
-    let labels =
-        [&suite.scope, &suite.class, &suite.file, &suite.host].into_iter().chain(&*suite.ancestors);
-    if !secrets
-        .are_clean(labels.map(String::as_str).chain(suite.cases.iter().map(|case| &*case.name)))
-    {
-        let labels = [&mut suite.scope, &mut suite.class, &mut suite.file, &mut suite.host];
+    let labels = [&suite.scope, &suite.class, &suite.file, &suite.host]
+        .into_iter()
+        .chain(&*suite.ancestors);
+    if !secrets.are_clean(
+        labels
+            .map(String::as_str)
+            .chain(suite.cases.iter().map(|case| &*case.name)),
+    ) {
+        let labels = [
+            &mut suite.scope,
+            &mut suite.class,
+            &mut suite.file,
+            &mut suite.host,
+        ];
         labels.into_iter().for_each(|text| secrets.scrub(text));
-        suite.ancestors =
-            suite.ancestors.iter().map(|name| secrets.scrubbed(name).into()).collect();
-        suite.cases.iter_mut().for_each(|case| secrets.scrub(&mut case.name));
+        suite.ancestors = suite
+            .ancestors
+            .iter()
+            .map(|name| secrets.scrubbed(name).into())
+            .collect();
+        suite
+            .cases
+            .iter_mut()
+            .for_each(|case| secrets.scrub(&mut case.name));
     }
-    for detail in suite.cases.iter_mut().filter_map(|case| case.detail.as_deref_mut()) {
-        let sides = detail.sides.iter_mut().flat_map(|(expected, actual)| [expected, actual]);
+    for detail in suite
+        .cases
+        .iter_mut()
+        .filter_map(|case| case.detail.as_deref_mut())
+    {
+        let sides = detail
+            .sides
+            .iter_mut()
+            .flat_map(|(expected, actual)| [expected, actual]);
         let texts = [
             &mut detail.message,
             &mut detail.kind,
@@ -100,7 +128,10 @@ fn scrub(suite: &mut Suite, secrets: &Secrets) {
             &mut detail.output,
             &mut detail.file,
         ];
-        texts.into_iter().chain(sides).for_each(|text| secrets.scrub(text));
+        texts
+            .into_iter()
+            .chain(sides)
+            .for_each(|text| secrets.scrub(text));
     }
 }
 
@@ -109,19 +140,33 @@ pub fn add(mut reports: Vec<Read>, run: &mut Run, findings: &mut Findings) {
     drop_identical(&mut reports);
     let folded = twins::fold(&mut reports);
     findings.distinct_test_reports = reports.len() - folded;
-    run.reports.extend(reports.iter_mut().map(|read| ReportFile {
-        path: read.candidate.path.clone(),
-        format: read.format,
-        kind: Kind::Tests,
-        producer: std::mem::take(&mut read.producer),
-    }));
+    run.reports
+        .extend(reports.iter_mut().map(|read| ReportFile {
+            path: read.candidate.path.clone(),
+            format: read.format,
+            kind: Kind::Tests,
+            producer: std::mem::take(&mut read.producer),
+        }));
     run.reports.sort_by(|a, b| a.path.cmp(&b.path));
-    run.suites.reserve(reports.iter().map(|read| read.suites.len()).sum());
+    run.suites
+        .reserve(reports.iter().map(|read| read.suites.len()).sum());
     // Both lists are in order of path.
-    let places = run.reports.iter().enumerate().filter(|(_, file)| file.kind == Kind::Tests);
+    let places = run
+        .reports
+        .iter()
+        .enumerate()
+        .filter(|(_, file)| file.kind == Kind::Tests);
     for (read, (report, file)) in reports.into_iter().zip(places) {
-        run.suites.extend(read.suites.into_iter().map(|suite| PlacedSuite { report, ..suite }));
-        findings.crashes.extend(read.crashes.into_iter().map(|crash| (file.path.clone(), crash)));
+        run.suites.extend(
+            read.suites
+                .into_iter()
+                .map(|suite| PlacedSuite { report, ..suite }),
+        );
+        findings.crashes.extend(
+            read.crashes
+                .into_iter()
+                .map(|crash| (file.path.clone(), crash)),
+        );
     }
 }
 
@@ -131,12 +176,17 @@ fn drop_testng_copies(reports: &mut Vec<Read>) {
     let is_surefire = |read: &Read| {
         paths::split(&read.candidate.path).1.starts_with("TEST-") && read.producer != TESTNG_COPY
     };
-    let folders: Vec<_> =
-        reports.iter().filter(|read| read.format == "testng").map(folder_of).collect();
+    let folders: Vec<_> = reports
+        .iter()
+        .filter(|read| read.format == "testng")
+        .map(folder_of)
+        .collect();
     for folder in folders {
         let is_maven = folder.ends_with("surefire-reports") || folder.ends_with("failsafe-reports");
-        let has_surefire =
-            is_maven && reports.iter().any(|read| is_surefire(read) && folder_of(read) == folder);
+        let has_surefire = is_maven
+            && reports
+                .iter()
+                .any(|read| is_surefire(read) && folder_of(read) == folder);
         reports.retain(|read| match paths::below(&folder, &read.candidate.path) {
             None => true,
             Some(inner) if has_surefire => is_surefire(read) && !inner.contains('/'),
@@ -148,7 +198,9 @@ fn drop_testng_copies(reports: &mut Vec<Read>) {
 fn drop_identical(reports: &mut Vec<Read>) {
     // Only files that agree in all that is at hand are read again.
     let mut alike = FxHashMap::<_, usize>::default();
-    reports.iter().for_each(|read| *alike.entry(read.likeness).or_default() += 1);
+    reports
+        .iter()
+        .for_each(|read| *alike.entry(read.likeness).or_default() += 1);
     let digest = |read: &Read| {
         let bytes = std::fs::read(&read.candidate.disk).ok()?;
         Some(<sha2::Sha256 as sha2::Digest>::digest(bytes))
@@ -158,5 +210,10 @@ fn drop_identical(reports: &mut Vec<Read>) {
         .map(|read| (alike[&read.likeness] > 1).then(|| digest(read)).flatten())
         .collect();
     let (mut digests, mut seen) = (digests.into_iter(), rustc_hash::FxHashSet::default());
-    reports.retain(|_| digests.next().flatten().is_none_or(|digest| seen.insert(digest)));
+    reports.retain(|_| {
+        digests
+            .next()
+            .flatten()
+            .is_none_or(|digest| seen.insert(digest))
+    });
 }

@@ -19,7 +19,11 @@ pub fn fold(reports: &mut [Read]) -> usize {
         return 0;
     }
     let mut components = BTreeMap::<String, BTreeMap<&str, Vec<usize>>>::new();
-    for (at, read) in reports.iter().enumerate().filter(|(_, read)| !read.suites.is_empty()) {
+    for (at, read) in reports
+        .iter()
+        .enumerate()
+        .filter(|(_, read)| !read.suites.is_empty())
+    {
         components
             .entry(read.component.clone())
             .or_default()
@@ -32,10 +36,17 @@ pub fn fold(reports: &mut [Read]) -> usize {
         // The format that lists the most stands, and the others are looked up in it.
         let mut formats: Vec<_> = formats.into_iter().collect();
         let size = |at: &usize| {
-            reports[*at].suites.iter().map(|placed| placed.suite.cases.len()).sum::<usize>()
+            reports[*at]
+                .suites
+                .iter()
+                .map(|placed| placed.suite.cases.len())
+                .sum::<usize>()
         };
         formats.sort_by_cached_key(|(format, members)| {
-            (std::cmp::Reverse(members.iter().map(size).sum::<usize>()), *format != "junit")
+            (
+                std::cmp::Reverse(members.iter().map(size).sum::<usize>()),
+                *format != "junit",
+            )
         });
         let mut standing = Index::default();
         let mut formats = formats.into_iter().peekable();
@@ -51,7 +62,8 @@ pub fn fold(reports: &mut [Read]) -> usize {
                 }
             }
             if formats.peek().is_some() {
-                own.into_iter().for_each(|at| standing.add(&reports[at], at));
+                own.into_iter()
+                    .for_each(|at| standing.add(&reports[at], at));
             }
         }
     }
@@ -60,14 +72,21 @@ pub fn fold(reports: &mut [Read]) -> usize {
 
 /// A case with no counterpart stays where it is.
 fn merge(reports: &mut [Read], twin: usize, places: Vec<Option<Place>>) {
-    let (mut suites, mut places) = (std::mem::take(&mut reports[twin].suites), places.into_iter());
+    let (mut suites, mut places) = (
+        std::mem::take(&mut reports[twin].suites),
+        places.into_iter(),
+    );
     suites.retain_mut(|placed| {
         placed.suite.cases.retain_mut(|case| {
-            let Some((report, suite, at)) = places.next().flatten() else { return true };
+            let Some((report, suite, at)) = places.next().flatten() else {
+                return true;
+            };
             let kept = &mut reports[report].suites[suite].suite.cases[at];
             kept.flaky |= case.flaky;
             let says = |case: &Case| {
-                case.detail.as_ref().map_or(0, |detail| detail.message.len() + detail.text.len())
+                case.detail
+                    .as_ref()
+                    .map_or(0, |detail| detail.message.len() + detail.text.len())
             };
             if (case.outcome, says(case)) > (kept.outcome, says(kept)) {
                 (kept.outcome, kept.detail) = (case.outcome, case.detail.take());
@@ -93,19 +112,37 @@ fn spellings(suite: &Suite, case: &Case) -> [String; 4] {
         .filter(|at| *at > 0)
         .min()
         .unwrap_or(case.name.len());
-    let (scope, name, stem) =
-        (letters(&suite.scope), letters(&case.name), letters(&case.name[..end]));
-    [format!("{scope}{name}"), name, format!("{scope}{stem}"), stem]
+    let (scope, name, stem) = (
+        letters(&suite.scope),
+        letters(&case.name),
+        letters(&case.name[..end]),
+    );
+    [
+        format!("{scope}{name}"),
+        name,
+        format!("{scope}{stem}"),
+        stem,
+    ]
 }
 
 fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    text.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// Equal names under two unrelated classes are two tests.
 fn may_be_same(a: &Suite, b: &Suite) -> bool {
-    let last_word =
-        |suite: &Suite| letters(suite.scope.rsplit(['.', '/', '›']).next().unwrap_or_default());
+    let last_word = |suite: &Suite| {
+        letters(
+            suite
+                .scope
+                .rsplit(['.', '/', '›'])
+                .next()
+                .unwrap_or_default(),
+        )
+    };
     let mentions = |suite: &Suite, word: &str| {
         [&suite.scope, &suite.file]
             .into_iter()
@@ -143,26 +180,37 @@ impl Index {
         for (suite, case) in
             suites.flat_map(|suite| suite.cases.iter().map(move |case| (suite, case)))
         {
-            let place = spellings(suite, case).iter().enumerate().find_map(|(nth, spelling)| {
-                let (key, places) = self.0.get_key_value(spelling)?;
-                // How much of the list is not known to be taken: many cases can share a name.
-                let end = open.entry(key).or_insert(places.len());
-                *end = places[..*end]
-                    .iter()
-                    .rposition(|place| !taken.contains(place))
-                    .map_or(0, |at| at + 1);
-                let has_scope = nth % 2 == 0 && !suite.scope.is_empty();
-                let fits = |place: &&Place| {
-                    !taken.contains(*place)
-                        && (has_scope
-                            || may_be_same(suite, &reports[place.0].suites[place.1].suite))
-                };
-                places[..*end].iter().rev().take(MAX_NAMESAKES).find(fits).copied()
-            });
+            let place = spellings(suite, case)
+                .iter()
+                .enumerate()
+                .find_map(|(nth, spelling)| {
+                    let (key, places) = self.0.get_key_value(spelling)?;
+                    // How much of the list is not known to be taken: many cases can share a name.
+                    let end = open.entry(key).or_insert(places.len());
+                    *end = places[..*end]
+                        .iter()
+                        .rposition(|place| !taken.contains(place))
+                        .map_or(0, |at| at + 1);
+                    let has_scope = nth % 2 == 0 && !suite.scope.is_empty();
+                    let fits = |place: &&Place| {
+                        !taken.contains(*place)
+                            && (has_scope
+                                || may_be_same(suite, &reports[place.0].suites[place.1].suite))
+                    };
+                    places[..*end]
+                        .iter()
+                        .rev()
+                        .take(MAX_NAMESAKES)
+                        .find(fits)
+                        .copied()
+                });
             taken.extend(place);
             pairs.push(place);
             if place.is_none() && spare_misses == 0 {
-                pairs.iter().flatten().for_each(|place| _ = taken.remove(place));
+                pairs
+                    .iter()
+                    .flatten()
+                    .for_each(|place| _ = taken.remove(place));
                 return None;
             }
             spare_misses -= usize::from(place.is_none());

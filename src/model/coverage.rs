@@ -18,7 +18,11 @@ pub struct Point {
 
 impl Point {
     pub fn single(key: u64, covered: bool) -> Self {
-        Self { key, covered: covered.into(), total: 1 }
+        Self {
+            key,
+            covered: covered.into(),
+            total: 1,
+        }
     }
 }
 
@@ -71,7 +75,10 @@ impl<M: Mark> Marks<M> {
     fn merge(&mut self, other: Self) {
         if self.iter().map(M::place).eq(other.iter().map(M::place)) {
             // Shards of one build list the same places.
-            self.0.iter_mut().zip(&other.0).for_each(|(mine, theirs)| mine.keep_larger(theirs));
+            self.0
+                .iter_mut()
+                .zip(&other.0)
+                .for_each(|(mine, theirs)| mine.keep_larger(theirs));
         } else {
             self.0.extend(other.0);
             settle(&mut self.0);
@@ -113,18 +120,31 @@ pub struct Tally(Vec<(Keying, Marks<Point>)>);
 
 impl Tally {
     pub fn take(keying: Keying, points: &mut Vec<Point>) -> Self {
-        if points.is_empty() { Self::default() } else { Self(vec![(keying, Marks::take(points))]) }
+        if points.is_empty() {
+            Self::default()
+        } else {
+            Self(vec![(keying, Marks::take(points))])
+        }
     }
 
     pub fn total(covered: u32, total: u32) -> Self {
-        Self::take(Keying::Total, &mut vec![Point { key: 0, covered: covered.min(total), total }])
+        Self::take(
+            Keying::Total,
+            &mut vec![Point {
+                key: 0,
+                covered: covered.min(total),
+                total,
+            }],
+        )
     }
 
     /// One run written in several formats must not add up, so the most detailed count stands.
     pub fn ratio(&self) -> Ratio {
         let sum = |points: &[Point]| points.iter().map(|p| Ratio::new(p.covered, p.total)).sum();
         let ratios = self.0.iter().map(|(_, points)| sum(points));
-        ratios.max_by_key(|ratio: &Ratio| (ratio.total, ratio.covered)).unwrap_or_default()
+        ratios
+            .max_by_key(|ratio: &Ratio| (ratio.total, ratio.covered))
+            .unwrap_or_default()
     }
 
     fn merge(&mut self, other: Self) {
@@ -151,7 +171,11 @@ pub struct FileCoverage {
 
 impl FileCoverage {
     pub fn line_ratio(&self) -> Ratio {
-        if self.lines.is_empty() { self.line_totals.ratio() } else { ratio_of(&self.lines) }
+        if self.lines.is_empty() {
+            self.line_totals.ratio()
+        } else {
+            ratio_of(&self.lines)
+        }
     }
 
     pub fn merge(&mut self, other: Self) {
@@ -163,7 +187,10 @@ impl FileCoverage {
 }
 
 pub fn ratio_of(lines: &[Line]) -> Ratio {
-    Ratio::new(lines.iter().filter(|line| line.hits > 0).count() as u64, lines.len() as u64)
+    Ratio::new(
+        lines.iter().filter(|line| line.hits > 0).count() as u64,
+        lines.len() as u64,
+    )
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -67,7 +67,10 @@ impl Explanation {
             ("Location", self.location.as_ref().map(Location::to_string)),
             ("Resolution", Some(resolution)),
         ];
-        fields.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
+        fields
+            .into_iter()
+            .filter_map(|(label, value)| Some((label, value?)))
+            .collect()
     }
 
     pub fn labelled(&self) -> String {
@@ -75,7 +78,10 @@ impl Explanation {
             .fields_with(self.resolution())
             .into_iter()
             .map(|(label, value)| format!("{label}: {value}"));
-        lines.chain(self.diff.clone()).collect::<Vec<_>>().join("\n")
+        lines
+            .chain(self.diff.clone())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }
 

@@ -18,7 +18,10 @@ pub struct Ratio {
 
 impl Ratio {
     pub fn new(covered: impl Into<u64>, total: impl Into<u64>) -> Self {
-        Self { covered: covered.into(), total: total.into() }
+        Self {
+            covered: covered.into(),
+            total: total.into(),
+        }
     }
 
     pub fn measured(self) -> Option<Self> {
@@ -63,8 +66,12 @@ impl Ratio {
     }
 
     fn shortfall_from(self, numerator: u128, denominator: u128) -> u64 {
-        let needed = numerator.saturating_mul(self.total.into()).div_ceil(denominator);
-        u64::try_from(needed).unwrap_or(u64::MAX).saturating_sub(self.covered)
+        let needed = numerator
+            .saturating_mul(self.total.into())
+            .div_ceil(denominator);
+        u64::try_from(needed)
+            .unwrap_or(u64::MAX)
+            .saturating_sub(self.covered)
     }
 }
 
@@ -97,7 +104,12 @@ impl FromStr for Percent {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let number = text.trim().trim_end_matches('%').trim_end().parse::<f64>().ok();
+        let number = text
+            .trim()
+            .trim_end_matches('%')
+            .trim_end()
+            .parse::<f64>()
+            .ok();
         number
             .filter(|number| (0.0..=100.0).contains(number))
             .map(|number| Self((number * f64::from(Self::ONE)).round() as u32))

@@ -81,8 +81,12 @@ pub struct Coverage {
 
 impl Coverage {
     pub fn file(&self, path: &str) -> Option<&CoveredFile> {
-        let at = self.files.partition_point(|file| file.detail.path.as_str() < path);
-        self.files.get(at).filter(|file| file.detail.path == path && file.in_repository)
+        let at = self
+            .files
+            .partition_point(|file| file.detail.path.as_str() < path);
+        self.files
+            .get(at)
+            .filter(|file| file.detail.path == path && file.in_repository)
     }
 
     /// Line coverage of each component.
@@ -107,7 +111,12 @@ pub struct RunError {
 
 impl RunError {
     pub fn new(id: &str, message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { id: id.into(), source: ".".into(), message: message.into(), remedy: remedy.into() }
+        Self {
+            id: id.into(),
+            source: ".".into(),
+            message: message.into(),
+            remedy: remedy.into(),
+        }
     }
 
     /// Names the file in the id too, so that errors of one kind stay apart.
@@ -142,7 +151,12 @@ impl Issue {
     pub const DUPLICATE_ID: &str = "duplicate-id";
 
     pub fn new(kind: &'static str, file: &str, message: String) -> Self {
-        Self { kind, id: None, files: vec![file.into()], message }
+        Self {
+            kind,
+            id: None,
+            files: vec![file.into()],
+            message,
+        }
     }
 }
 
@@ -233,6 +247,10 @@ impl Run {
     }
 
     pub fn exit_code(&self) -> u8 {
-        if self.forgiven.is_some() { 0 } else { self.status as u8 }
+        if self.forgiven.is_some() {
+            0
+        } else {
+            self.status as u8
+        }
     }
 }

@@ -32,11 +32,15 @@ impl Severity {
     ];
 
     pub fn name(self) -> &'static str {
-        ["critical", "high", "medium", "low", "info", "none", "unknown"][self as usize]
+        [
+            "critical", "high", "medium", "low", "info", "none", "unknown",
+        ][self as usize]
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|severity| severity.name().eq_ignore_ascii_case(name))
+        Self::ALL
+            .into_iter()
+            .find(|severity| severity.name().eq_ignore_ascii_case(name))
     }
 
     /// An unrated finding may be anything, so it reaches every level.
@@ -88,7 +92,10 @@ impl Package {
 pub fn versionless(purl: &str) -> &str {
     let purl = purl.find(['?', '#']).map_or(purl, |end| &purl[..end]);
     // An `@` after a slash opens an npm scope that its writer did not escape.
-    purl.rsplit_once('@').map(|(name, _)| name).filter(|name| !name.ends_with('/')).unwrap_or(purl)
+    purl.rsplit_once('@')
+        .map(|(name, _)| name)
+        .filter(|name| !name.ends_with('/'))
+        .unwrap_or(purl)
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -112,7 +119,10 @@ impl Sbom {
     }
 
     pub fn record(&mut self, id: &str, severity: Severity) {
-        let known = self.vulnerabilities.entry(id.to_owned()).or_insert(severity);
+        let known = self
+            .vulnerabilities
+            .entry(id.to_owned())
+            .or_insert(severity);
         *known = severity.min(*known);
     }
 }

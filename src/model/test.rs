@@ -36,7 +36,11 @@ pub struct Case {
 
 impl Case {
     pub fn new(name: impl Into<Box<str>>, outcome: Outcome) -> Self {
-        Self { name: name.into(), outcome, ..Self::default() }
+        Self {
+            name: name.into(),
+            outcome,
+            ..Self::default()
+        }
     }
 
     pub fn failed(&self) -> bool {
@@ -97,7 +101,11 @@ impl Suite {
             id.push_str(&self.scope);
             id.push_str(ID_SEPARATOR);
         }
-        id.push_str(if case.name.is_empty() { "(unnamed)" } else { &case.name });
+        id.push_str(if case.name.is_empty() {
+            "(unnamed)"
+        } else {
+            &case.name
+        });
     }
 }
 

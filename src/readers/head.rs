@@ -49,14 +49,32 @@ impl<'a> Head<'a> {
             (_, Some("xml" | "trx")) => Syntax::Xml,
             _ => Syntax::Text,
         };
-        let root = if syntax == Syntax::Xml { xml::root(text) } else { None };
+        let root = if syntax == Syntax::Xml {
+            xml::root(text)
+        } else {
+            None
+        };
         let mut keys = FxHashSet::default();
         if syntax == Syntax::Json {
             // The keys up to a cut or a fault are all that is wanted here.
             let mut parser = serde_json::Deserializer::from_str(json::after_banner(text));
-            let _ = Keys { found: &mut keys, path: "", depth: 0 }.deserialize(&mut parser);
+            let _ = Keys {
+                found: &mut keys,
+                path: "",
+                depth: 0,
+            }
+            .deserialize(&mut parser);
         }
-        Self { text, is_whole, name, claim, original, syntax, root, keys }
+        Self {
+            text,
+            is_whole,
+            name,
+            claim,
+            original,
+            syntax,
+            root,
+            keys,
+        }
     }
 
     pub fn root(&self) -> Option<&Tag<'a>> {
@@ -81,13 +99,18 @@ impl<'a> Head<'a> {
 
     /// The lines that are not blank, trimmed.
     pub fn lines(&self) -> impl Iterator<Item = &'a str> {
-        self.text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty())
+        self.text
+            .split(['\n', '\r'])
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
     }
 
     /// The lines that may be events of a stream of JSON objects, unless this is a log that echoes some.
     pub fn events(&self) -> impl Iterator<Item = &'a str> {
         let is_stream = self.syntax == Syntax::Json || self.claim > Claim::None;
-        self.lines().take_while(move |_| is_stream).filter(|line| line.starts_with('{'))
+        self.lines()
+            .take_while(move |_| is_stream)
+            .filter(|line| line.starts_with('{'))
     }
 
     /// Whether a preamble hides what a structured file is.
@@ -160,9 +183,17 @@ impl<'de> Visitor<'de> for Keys<'_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<(), A::Error> {
         // The items are alike, so the first few stand for all.
         for nth in 0.. {
-            let depth = if nth < 8 && self.depth == 0 { 0 } else { u8::MAX };
+            let depth = if nth < 8 && self.depth == 0 {
+                0
+            } else {
+                u8::MAX
+            };
             if items
-                .next_element_seed(Keys { found: self.found, path: self.path, depth })?
+                .next_element_seed(Keys {
+                    found: self.found,
+                    path: self.path,
+                    depth,
+                })?
                 .is_none()
             {
                 break;
@@ -176,7 +207,8 @@ impl<'de> Visitor<'de> for Keys<'_> {
             if self.depth == 0 && self.found.len() < 2 * MAX_KEYS {
                 self.found.insert(key.to_string());
             } else if self.found.len() < MAX_KEYS {
-                self.found.extend([format!("{}/{}", self.path, &*key), format!("*/{}", &*key)]);
+                self.found
+                    .extend([format!("{}/{}", self.path, &*key), format!("*/{}", &*key)]);
             }
             entries.next_value_seed(Keys {
                 found: self.found,

@@ -17,12 +17,17 @@ pub fn documents<'a, T: Deserialize<'a>>(text: &'a str) -> Result<Vec<T>> {
     let documents = serde_json::Deserializer::from_str(body).into_iter();
     documents
         .collect::<serde_json::Result<_>>()
-        .map_err(|error| Rejection { line: Some(banner_lines + error.line()), ..rejection(&error) })
+        .map_err(|error| Rejection {
+            line: Some(banner_lines + error.line()),
+            ..rejection(&error)
+        })
 }
 
 pub fn rejection(error: &serde_json::Error) -> Rejection {
     let message = error.to_string();
-    let fault = message.rsplit_once(" at line ").map_or(&*message, |(fault, _)| fault);
+    let fault = message
+        .rsplit_once(" at line ")
+        .map_or(&*message, |(fault, _)| fault);
     if error.is_eof() {
         Rejection::cut_short("inside a JSON value")
     } else if error.is_data() {
@@ -40,7 +45,12 @@ pub fn after_banner(text: &str) -> &str {
         _ => false,
     };
     let mut rest = text.trim_start();
-    while !opens_document(crate::text::head(rest, 80).lines().next().unwrap_or_default()) {
+    while !opens_document(
+        crate::text::head(rest, 80)
+            .lines()
+            .next()
+            .unwrap_or_default(),
+    ) {
         match rest.split_once('\n') {
             Some((_, later)) => rest = later,
             None => return text,

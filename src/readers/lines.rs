@@ -23,7 +23,11 @@ pub fn each_event<'a, T: Deserialize<'a>>(
     key: &str,
     mut visit: impl FnMut(T),
 ) -> Result<()> {
-    let last_line = text.trim_end().rsplit(['\n', '\r']).next().unwrap_or_default();
+    let last_line = text
+        .trim_end()
+        .rsplit(['\n', '\r'])
+        .next()
+        .unwrap_or_default();
     each(text, |line| {
         let object = line.trim_start_matches([' ', '\t', '\u{FEFF}']);
         if !object.starts_with('{') {

@@ -19,7 +19,11 @@ pub fn count(text: &str) -> Result<u32> {
 /// How often a branch was taken. Tools write `-`, negative numbers and NaN for never.
 #[inline]
 pub fn branch_count(text: &str) -> u32 {
-    if text == "-" { 0 } else { count(text).unwrap_or(0) }
+    if text == "-" {
+        0
+    } else {
+        count(text).unwrap_or(0)
+    }
 }
 
 #[inline]
@@ -43,7 +47,10 @@ pub fn seconds(text: &str) -> Option<f32> {
         let comma_means = if text.contains('.') { "" } else { "." };
         text.trim().replace(',', comma_means).parse().ok()
     };
-    text.parse().ok().or_else(spelled_otherwise).and_then(duration)
+    text.parse()
+        .ok()
+        .or_else(spelled_otherwise)
+        .and_then(duration)
 }
 
 pub fn duration(seconds: f64) -> Option<f32> {
@@ -78,7 +85,9 @@ impl Visitor<'_> for Count {
 
     fn visit_f64<E: de::Error>(self, count: f64) -> std::result::Result<Self, E> {
         let negative = || E::invalid_value(de::Unexpected::Float(count), &self);
-        saturated(count).map(|count| Self(Some(count))).ok_or_else(negative)
+        saturated(count)
+            .map(|count| Self(Some(count)))
+            .ok_or_else(negative)
     }
 
     fn visit_str<E>(self, _: &str) -> std::result::Result<Self, E> {

@@ -57,7 +57,10 @@ pub struct Piece<'a> {
 impl Piece<'_> {
     /// Counts instrumented lines against the limit for the whole report.
     pub fn mark(&self, lines: impl TryInto<u64>) -> Result<()> {
-        let lines = lines.try_into().unwrap_or(u64::MAX).min(MAX_MARKED_LINES + 1);
+        let lines = lines
+            .try_into()
+            .unwrap_or(u64::MAX)
+            .min(MAX_MARKED_LINES + 1);
         check_marked_lines(self.marked.fetch_add(lines, Ordering::Relaxed) + lines)
     }
 }
@@ -74,8 +77,14 @@ impl<'a> Source<'a> {
     pub fn new(bytes: &'a dyn Bytes) -> Result<Self> {
         let head = bytes.get(0..bytes.size().min(HEAD_BYTES))?;
         let encoding = Encoding::for_bom(&head).map(|(encoding, _)| encoding);
-        let encoding = encoding.or_else(|| declared_encoding(&head)).unwrap_or(UTF_8);
-        Ok(Self { bytes, head, encoding })
+        let encoding = encoding
+            .or_else(|| declared_encoding(&head))
+            .unwrap_or(UTF_8);
+        Ok(Self {
+            bytes,
+            head,
+            encoding,
+        })
     }
 
     pub fn head(&self) -> Cow<'_, str> {
@@ -103,7 +112,12 @@ impl<'a> Source<'a> {
             let pieces = cuts.par_windows(2).with_max_len(1).map(|ends| {
                 let (is_first, is_last) = (ends[0] == 0, ends[1] == size);
                 self.decoded(ends[0]..ends[1], |text| {
-                    read(&Piece { text, is_first, is_last, marked })
+                    read(&Piece {
+                        text,
+                        is_first,
+                        is_last,
+                        marked,
+                    })
                 })
             });
             join(pieces.collect::<Result<_>>()?)
@@ -123,7 +137,9 @@ impl<'a> Source<'a> {
         }
         SEAM_WINDOWS.iter().find_map(|length| {
             let window = self.bytes.get(start..start + length).ok()?;
-            let found = seams.iter().find_map(|seam| memmem::find(&window, seam.as_bytes()));
+            let found = seams
+                .iter()
+                .find_map(|seam| memmem::find(&window, seam.as_bytes()));
             found.map(|at| start + at)
         })
     }
@@ -139,7 +155,11 @@ impl<'a> Source<'a> {
 
     fn checked_size(&self) -> Result<usize> {
         let size = self.bytes.size();
-        if size > MAX_BYTES { Err(Rejection::too_large("256 MiB")) } else { Ok(size) }
+        if size > MAX_BYTES {
+            Err(Rejection::too_large("256 MiB"))
+        } else {
+            Ok(size)
+        }
     }
 }
 

@@ -20,17 +20,25 @@ impl Repo {
         report: &CoverageReport,
         context: &Context,
     ) -> Vec<Option<File<'_>>> {
-        let stated: Vec<_> = report.files.iter().map(|file| paths::normalise(&file.path)).collect();
+        let stated: Vec<_> = report
+            .files
+            .iter()
+            .map(|file| paths::normalise(&file.path))
+            .collect();
         let modules = self.modules_of(report);
-        let found = stated.par_iter().zip(&report.files).with_min_len(PATHS_PER_TASK).map(
-            |(path, file)| {
+        let found = stated
+            .par_iter()
+            .zip(&report.files)
+            .with_min_len(PATHS_PER_TASK)
+            .map(|(path, file)| {
                 let module = file.module.as_deref().and_then(|name| modules.get(name));
-                let context =
-                    module.map_or(*context, |folder| Context { folder, component: folder });
+                let context = module.map_or(*context, |folder| Context {
+                    folder,
+                    component: folder,
+                });
                 self.through_sources(path, &report.sources, &context)
                     .unwrap_or_else(|| self.resolve(path, &context))
-            },
-        );
+            });
         let mut found: Vec<_> = found.collect();
         self.follow_shared_checkout(&stated, &mut found);
         drop_rival_claims(&stated, &mut found);
@@ -46,7 +54,9 @@ impl Repo {
             .iter()
             .take_while(|_| has_groups)
             .filter(|folder| folder.path == *folder.component);
-        components.map(|folder| (paths::split(&folder.path).1, folder.path.as_str())).collect()
+        components
+            .map(|folder| (paths::split(&folder.path).1, folder.path.as_str()))
+            .collect()
     }
 
     /// `None` where the sources tell nothing; `Some(None)` where they point to two files.
@@ -57,8 +67,9 @@ impl Repo {
         context: &Context,
     ) -> Option<Option<Match<'_>>> {
         let own_segments = paths::segment_count(path);
-        let sources =
-            sources.iter().filter(|source| !source.is_empty() && !paths::is_absolute(path));
+        let sources = sources
+            .iter()
+            .filter(|source| !source.is_empty() && !paths::is_absolute(path));
         let found = sources.filter_map(|source| {
             let joined = format!("{source}/{path}");
             let found = self.resolve(&paths::normalise(&joined), context)?;
@@ -70,8 +81,10 @@ impl Repo {
         let found: Vec<_> = found.collect();
         let best = found.iter().max_by_key(|found| found.run)?;
         Some(
-            (!found.iter().any(|other| other.run == best.run && !other.file.is(&best.file)))
-                .then_some(*best),
+            (!found
+                .iter()
+                .any(|other| other.run == best.run && !other.file.is(&best.file)))
+            .then_some(*best),
         )
     }
 
@@ -83,7 +96,10 @@ impl Repo {
             .zip(&*found)
             .map(|(path, found)| checkout_of(path, found.as_ref()?))
             .collect();
-        checkouts.iter().flatten().for_each(|checkout| *votes.entry(*checkout).or_default() += 1);
+        checkouts
+            .iter()
+            .flatten()
+            .for_each(|checkout| *votes.entry(*checkout).or_default() += 1);
         // In a tie, the shorter: a dependency's copy lies deeper than the checkout.
         let Some((&shared, &count)) = votes.iter().max_by_key(|(checkout, count)| {
             (**count, std::cmp::Reverse((checkout.0.len(), **checkout)))
@@ -96,7 +112,13 @@ impl Repo {
             }
             let inside = paths::below(shared.0, path);
             match inside.and_then(|inside| self.file(&paths::join(shared.1, inside))) {
-                Some(file) => *found = Some(Match { file, run: usize::MAX, is_sound: true }),
+                Some(file) => {
+                    *found = Some(Match {
+                        file,
+                        run: usize::MAX,
+                        is_sound: true,
+                    })
+                }
                 None if inside.is_some() && count > 1 && !path.contains("-packages/") => {
                     *found = None
                 }
@@ -111,7 +133,9 @@ fn checkout_of<'s, 'r>(stated: &'s str, found: &Match<'r>) -> Option<(&'s str, &
     if !paths::is_absolute(stated) || !found.is_sound || stated.contains("-packages/") {
         return None;
     }
-    let run = found.run.min(paths::segment_count(&found.file.folder.path) + 1);
+    let run = found
+        .run
+        .min(paths::segment_count(&found.file.folder.path) + 1);
     Some((
         paths::ancestors(stated).nth(run)?,
         paths::ancestors(&found.file.folder.path).nth(run - 1)?,
@@ -122,8 +146,10 @@ fn checkout_of<'s, 'r>(stated: &'s str, found: &Match<'r>) -> Option<(&'s str, &
 fn drop_rival_claims(stated: &[Cow<str>], found: &mut [Option<Match>]) {
     let key = |found: &Match| found.file.name.as_ptr() as usize;
     let mut claims = FxHashMap::<usize, (&str, bool)>::default();
-    for (path, found) in
-        stated.iter().zip(&*found).filter_map(|(path, found)| Some((path, found.as_ref()?)))
+    for (path, found) in stated
+        .iter()
+        .zip(&*found)
+        .filter_map(|(path, found)| Some((path, found.as_ref()?)))
     {
         let (first, is_contested) = claims.entry(key(found)).or_insert((path, false));
         *is_contested |= !first.eq_ignore_ascii_case(path);

@@ -17,7 +17,10 @@ pub struct Checkout {
 
 impl Checkout {
     pub fn new(top: &Path) -> Self {
-        Self { top: top.into(), index: OnceLock::new() }
+        Self {
+            top: top.into(),
+            index: OnceLock::new(),
+        }
     }
 
     /// With no readable index nothing is tracked: every report is read, and no source is quoted.
@@ -25,8 +28,11 @@ impl Checkout {
         let index = self.index.get_or_init(|| {
             let git = git_dir(&self.top);
             let config = read(&common_dir(&git).join("config")).unwrap_or_default();
-            let hash =
-                if config.contains("objectformat = sha256") { Kind::Sha256 } else { Kind::Sha1 };
+            let hash = if config.contains("objectformat = sha256") {
+                Kind::Sha256
+            } else {
+                Kind::Sha1
+            };
             files::regular_size(&git.join("index")).ok()?;
             gix_index::File::at(
                 git.join("index"),
@@ -36,7 +42,9 @@ impl Checkout {
             )
             .ok()
         });
-        index.as_ref().is_some_and(|index| index.entry_range(path.into()).is_some())
+        index
+            .as_ref()
+            .is_some_and(|index| index.entry_range(path.into()).is_some())
     }
 }
 
@@ -64,7 +72,12 @@ pub fn head_commit(top: &Path) -> Option<String> {
 /// In a linked work tree or a submodule, `.git` is a file that names the folder.
 fn git_dir(top: &Path) -> PathBuf {
     let pointer = read(&top.join(".git"));
-    top.join(pointer.as_deref().and_then(|text| text.strip_prefix("gitdir: ")).unwrap_or(".git"))
+    top.join(
+        pointer
+            .as_deref()
+            .and_then(|text| text.strip_prefix("gitdir: "))
+            .unwrap_or(".git"),
+    )
 }
 
 fn common_dir(git: &Path) -> PathBuf {

@@ -93,7 +93,9 @@ impl Repo {
 
     /// Where the root is, as git and the forges count: empty unless `--root` names a subfolder.
     pub fn path_in_work_tree(&self) -> String {
-        paths::work_tree(&self.root).map(|top| paths::relative(top, &self.root)).unwrap_or_default()
+        paths::work_tree(&self.root)
+            .map(|top| paths::relative(top, &self.root))
+            .unwrap_or_default()
     }
 
     pub fn head_commit(&self) -> Option<String> {
@@ -108,7 +110,10 @@ impl Repo {
     pub fn file(&self, path: &str) -> Option<File<'_>> {
         let (folder, name) = paths::split(path);
         let folder = self.folder(folder).filter(|_| !path.starts_with('/'))?;
-        Some(File { folder, name: folder.find(name)? })
+        Some(File {
+            folder,
+            name: folder.find(name)?,
+        })
     }
 
     /// The innermost folder at or above `folder` that has a manifest; empty for the root.
@@ -133,9 +138,16 @@ impl Repo {
     fn go_modules(&self) -> &[(String, String)] {
         self.go_modules.get_or_init(|| {
             let modules = self.tree.folders.iter().filter_map(|folder| {
-                let text = File { folder, name: folder.find("go.mod")? }.read()?;
+                let text = File {
+                    folder,
+                    name: folder.find("go.mod")?,
+                }
+                .read()?;
                 let module = text.lines().find_map(|line| {
-                    line.trim().strip_prefix("module")?.split_whitespace().next()
+                    line.trim()
+                        .strip_prefix("module")?
+                        .split_whitespace()
+                        .next()
                 })?;
                 Some((module.trim_matches('"').to_owned(), folder.path.clone()))
             });

@@ -50,7 +50,10 @@ pub struct Match<'a> {
 impl Repo {
     pub fn context<'a>(&'a self, report: &'a str) -> Context<'a> {
         let folder = paths::split(report).0;
-        Context { folder, component: self.component_of(folder) }
+        Context {
+            folder,
+            component: self.component_of(folder),
+        }
     }
 
     /// The file that a stack frame or a test names.
@@ -62,7 +65,11 @@ impl Repo {
 
     /// `stated` must be normalised.
     pub(super) fn resolve(&self, stated: &str, context: &Context) -> Option<Match<'_>> {
-        let exact = |file| Match { file, run: paths::segment_count(stated), is_sound: true };
+        let exact = |file| Match {
+            file,
+            run: paths::segment_count(stated),
+            is_sound: true,
+        };
         if stated.ends_with(".py")
             && let Some((_, module)) = stated.rsplit_once("-packages/")
         {
@@ -78,7 +85,9 @@ impl Repo {
         } else if let Some(file) = self.near(stated, context) {
             return Some(exact(file));
         } else if stated.ends_with(".go") && !self.go_modules().is_empty() {
-            let in_module = self.go_package(stated, context).and_then(|path| self.file(&path));
+            let in_module = self
+                .go_package(stated, context)
+                .and_then(|path| self.file(&path));
             let names_host = stated
                 .split_once('/')
                 .is_some_and(|(first, _)| first.trim_matches('.').contains('.'));
@@ -97,7 +106,11 @@ impl Repo {
         let found = self
             .by_ending(module, context)
             .filter(|found| found.run == paths::segment_count(module))?;
-        let base = Ending { file: found.file, run: found.run }.base();
+        let base = Ending {
+            file: found.file,
+            run: found.run,
+        }
+        .base();
         (base == found.file.component() || matches!(paths::split(base).1, "src" | "lib" | "python"))
             .then_some(found)
     }
@@ -105,7 +118,9 @@ impl Repo {
     /// Tries the report's component, then its folder and each one above.
     fn near(&self, stated: &str, context: &Context) -> Option<File<'_>> {
         let component = Some(context.component).filter(|component| !component.is_empty());
-        let bases = component.into_iter().chain(paths::ancestors(context.folder));
+        let bases = component
+            .into_iter()
+            .chain(paths::ancestors(context.folder));
         let mut found = bases.filter_map(|base| {
             let path = paths::join(base, stated);
             if stated.starts_with("..") {
@@ -144,7 +159,9 @@ impl Repo {
         let is_own = |ending: &Ending| ending.file.component() == context.component;
         let mut endings = self.endings(stated, true);
         if is_relative
-            && !endings.iter().any(|ending| is_own(ending) && is_sound(ending))
+            && !endings
+                .iter()
+                .any(|ending| is_own(ending) && is_sound(ending))
             && !context.component.is_empty()
         {
             endings.extend(
@@ -153,11 +170,16 @@ impl Repo {
                     .filter(|ending| is_own(ending) && is_sound(ending)),
             );
         }
-        let through_dependency =
-            stated.rsplit('/').position(|segment| DEPENDENCY_FOLDERS.contains(&segment));
+        let through_dependency = stated
+            .rsplit('/')
+            .position(|segment| DEPENDENCY_FOLDERS.contains(&segment));
         endings.retain(|ending| through_dependency.is_none_or(|depth| ending.run > depth));
         if let [only] = &endings[..] {
-            return Some(Match { file: only.file, run: only.run, is_sound: is_sound(only) });
+            return Some(Match {
+                file: only.file,
+                run: only.run,
+                is_sound: is_sound(only),
+            });
         }
         let rank = |ending: &Ending| {
             let sound = is_sound(ending);
@@ -178,9 +200,18 @@ impl Repo {
                 has_same_case,
             )
         };
-        let ranked: Vec<_> = endings.iter().map(|ending| (rank(ending), ending)).collect();
+        let ranked: Vec<_> = endings
+            .iter()
+            .map(|ending| (rank(ending), ending))
+            .collect();
         let (top, best) = ranked.iter().max_by_key(|(rank, _)| *rank)?;
-        let is_tied = ranked.iter().any(|(rank, other)| rank == top && !other.file.is(&best.file));
-        (!is_tied).then(|| Match { file: best.file, run: best.run, is_sound: is_sound(best) })
+        let is_tied = ranked
+            .iter()
+            .any(|(rank, other)| rank == top && !other.file.is(&best.file));
+        (!is_tied).then(|| Match {
+            file: best.file,
+            run: best.run,
+            is_sound: is_sound(best),
+        })
     }
 }

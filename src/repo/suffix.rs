@@ -36,7 +36,9 @@ pub struct Ending<'a> {
 impl<'a> Ending<'a> {
     /// The part of the file's folder before the shared run.
     pub fn base(&self) -> &'a str {
-        paths::ancestors(&self.file.folder.path).nth(self.run - 1).unwrap_or_default()
+        paths::ancestors(&self.file.folder.path)
+            .nth(self.run - 1)
+            .unwrap_or_default()
     }
 }
 
@@ -59,7 +61,11 @@ impl NameIndex {
             start += named.len();
             (named[0].name, start - named.len()..start)
         });
-        Self { reversed, names: names.collect(), entries }
+        Self {
+            reversed,
+            names: names.collect(),
+            entries,
+        }
     }
 }
 
@@ -72,12 +78,17 @@ impl Repo {
 
     /// Builds the index ahead of need, while no reader is waiting for it.
     pub fn index_names(&self) -> &NameIndex {
-        self.names.get_or_init(|| NameIndex::new(&self.tree.folders))
+        self.names
+            .get_or_init(|| NameIndex::new(&self.tree.folders))
     }
 
     fn named(&self, name: &str) -> (&NameIndex, &[Entry]) {
         let index = self.index_names();
-        let range = index.names.get(&name_hash(name)).cloned().unwrap_or_default();
+        let range = index
+            .names
+            .get(&name_hash(name))
+            .cloned()
+            .unwrap_or_default();
         (index, &index.entries[range])
     }
 
@@ -103,18 +114,32 @@ impl Repo {
         }
         let endings = named.iter().map(|entry| {
             let folder = &self.tree.folders[entry.folder as usize];
-            let shared = reversed(entry).bytes().zip(wanted.bytes()).take_while(|(a, b)| a == b);
+            let shared = reversed(entry)
+                .bytes()
+                .zip(wanted.bytes())
+                .take_while(|(a, b)| a == b);
             let run = 1 + shared.filter(|(byte, _)| *byte == b'/').count();
-            Ending { file: File { folder, name: &folder.files[entry.file as usize] }, run }
+            Ending {
+                file: File {
+                    folder,
+                    name: &folder.files[entry.file as usize],
+                },
+                run,
+            }
         });
-        endings.filter(|ending| ending.file.name.eq_ignore_ascii_case(name)).collect()
+        endings
+            .filter(|ending| ending.file.name.eq_ignore_ascii_case(name))
+            .collect()
     }
 }
 
 fn reverse(folder: &str) -> String {
     let mut reversed = String::with_capacity(folder.len() + 1);
     reversed.extend(
-        folder.rsplit('/').filter(|segment| !segment.is_empty()).flat_map(|segment| [segment, "/"]),
+        folder
+            .rsplit('/')
+            .filter(|segment| !segment.is_empty())
+            .flat_map(|segment| [segment, "/"]),
     );
     reversed.make_ascii_lowercase();
     reversed
@@ -124,7 +149,9 @@ fn reverse(folder: &str) -> String {
 fn name_hash(name: &str) -> u64 {
     let mut hasher = rustc_hash::FxHasher::default();
     for chunk in name.as_bytes().chunks(8) {
-        let word = chunk.iter().fold(0, |word, byte| word << 8 | u64::from(*byte));
+        let word = chunk
+            .iter()
+            .fold(0, |word, byte| word << 8 | u64::from(*byte));
         hasher.write_u64(word | u64::from_ne_bytes([0x20; 8]));
     }
     hasher.finish()

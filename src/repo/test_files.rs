@@ -5,8 +5,9 @@ use crate::model::Suite;
 use crate::paths;
 
 /// Languages whose classes or modules are named after their files.
-const CLASS_EXTENSIONS: &[&str] =
-    &["java", "py", "kt", "cs", "rb", "php", "scala", "groovy", "swift", "fs", "vb"];
+const CLASS_EXTENSIONS: &[&str] = &[
+    "java", "py", "kt", "cs", "rb", "php", "scala", "groovy", "swift", "fs", "vb",
+];
 
 impl Suite {
     /// The path that the report gives, as the file or in place of a class or suite name.
@@ -23,14 +24,24 @@ impl Suite {
                 );
             (is_script || is_path) && (name.contains('/') || !name.contains(' '))
         };
-        let named = || [&self.class].into_iter().chain(&*self.ancestors).find(looks_like_file);
-        Some(&self.file).filter(|file| !file.is_empty()).or_else(named).map(String::as_str)
+        let named = || {
+            [&self.class]
+                .into_iter()
+                .chain(&*self.ancestors)
+                .find(looks_like_file)
+        };
+        Some(&self.file)
+            .filter(|file| !file.is_empty())
+            .or_else(named)
+            .map(String::as_str)
     }
 }
 
 impl Repo {
     pub fn test_file(&self, suite: &Suite, context: &Context) -> Option<File<'_>> {
-        let stated = suite.stated_file().and_then(|file| self.locate(file, context));
+        let stated = suite
+            .stated_file()
+            .and_then(|file| self.locate(file, context));
         stated.or_else(|| self.class_file(&suite.class, context))
     }
 
@@ -56,7 +67,9 @@ impl Repo {
             // These languages tie a class to its file's name, and not to its folder.
             let needs_only_name = matches!(*extension, "cs" | "php" | "swift" | "fs" | "vb");
             let path = [stem, ".", extension].concat();
-            let found = self.has_name_of(&path).then(|| self.resolve(&path, context))??;
+            let found = self
+                .has_name_of(&path)
+                .then(|| self.resolve(&path, context))??;
             (found.is_sound || needs_only_name).then_some(found.file)
         })
     }
@@ -67,8 +80,16 @@ pub fn looks_like_test(path: &str) -> bool {
     let (folder, name) = paths::split(path);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let is_test_word = |word: &str| {
-        matches!(word, "test" | "tests" | "spec" | "specs" | "Tests" | "cy" | "e2e" | "conftest")
+        matches!(
+            word,
+            "test" | "tests" | "spec" | "specs" | "Tests" | "cy" | "e2e" | "conftest"
+        )
     };
-    ["Test", "Tests", "Spec", "IT"].iter().any(|end| stem.ends_with(end))
-        || stem.split(['.', '_', '-']).chain(folder.split(['/', '.', '_'])).any(is_test_word)
+    ["Test", "Tests", "Spec", "IT"]
+        .iter()
+        .any(|end| stem.ends_with(end))
+        || stem
+            .split(['.', '_', '-'])
+            .chain(folder.split(['/', '.', '_']))
+            .any(is_test_word)
 }

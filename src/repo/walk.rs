@@ -39,8 +39,12 @@ const FOREIGN_FOLDERS: &[&str] = &[
     ".nyc_output",
 ];
 /// Copied resources and Go's module cache.
-const FOREIGN_PAIRS: &[(&str, &str)] =
-    &[("target", "test-classes"), ("target", "classes"), ("build", "resources"), ("pkg", "mod")];
+const FOREIGN_PAIRS: &[(&str, &str)] = &[
+    ("target", "test-classes"),
+    ("target", "classes"),
+    ("build", "resources"),
+    ("pkg", "mod"),
+];
 const MANIFESTS: &[&str] = &[
     "Cargo.toml",
     "package.json",
@@ -88,7 +92,10 @@ pub struct Folder {
 
 impl Folder {
     pub fn find(&self, name: &str) -> Option<&str> {
-        self.files.binary_search_by(|file| (**file).cmp(name)).ok().map(|at| &*self.files[at])
+        self.files
+            .binary_search_by(|file| (**file).cmp(name))
+            .ok()
+            .map(|at| &*self.files[at])
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -181,7 +188,12 @@ impl Folder {
 pub fn walk(root: &Path, start: &Path) -> Tree {
     let checkout = paths::work_tree(start)
         .map(|top| (Arc::new(Checkout::new(top)), paths::relative(top, start)));
-    let first = Folder::new(paths::relative(root, start), start.into(), "".into(), checkout);
+    let first = Folder::new(
+        paths::relative(root, start),
+        start.into(),
+        "".into(),
+        checkout,
+    );
     let tree = Mutex::default();
     rayon::scope(|scope| visit(scope, &tree, first, true));
     let mut tree: Tree = tree.into_inner().unwrap_or_else(PoisonError::into_inner);

@@ -25,7 +25,10 @@ pub fn of(Subject { run, about, .. }: &Subject, limit: usize) -> Vec<Annotation>
         title: title.into(),
         message,
     };
-    let errors = run.errors.iter().map(|error| general(&error.id, error.full_message()));
+    let errors = run
+        .errors
+        .iter()
+        .map(|error| general(&error.id, error.full_message()));
     let gates = run
         .gates
         .iter()
@@ -34,18 +37,26 @@ pub fn of(Subject { run, about, .. }: &Subject, limit: usize) -> Vec<Annotation>
     let failures = run.causes.iter().map(|cause| {
         let failure = &run.failures[cause.tests[0]];
         let location = failure.explanation.location.as_ref();
-        let reach = headline::reach(run, cause).into_iter().map(|phrase| format!(" · {phrase}"));
+        let reach = headline::reach(run, cause)
+            .into_iter()
+            .map(|phrase| format!(" · {phrase}"));
         Annotation {
             is_error: true,
             file: location.and_then(|location| file(&location.path)),
-            lines: location.and_then(|location| location.line).map(|line| line..=line),
-            title: [shorten(&failure.id, 200).into_owned()].into_iter().chain(reach).collect(),
+            lines: location
+                .and_then(|location| location.line)
+                .map(|line| line..=line),
+            title: [shorten(&failure.id, 200).into_owned()]
+                .into_iter()
+                .chain(reach)
+                .collect(),
             message: failure.explanation.labelled(),
         }
     });
     let gaps = run.patch.iter().flat_map(|patch| &patch.gaps);
-    let mut uncovered: Vec<_> =
-        gaps.flat_map(|gap| gap.uncovered.iter().map(move |lines| (&gap.path, lines))).collect();
+    let mut uncovered: Vec<_> = gaps
+        .flat_map(|gap| gap.uncovered.iter().map(move |lines| (&gap.path, lines)))
+        .collect();
     uncovered.sort_by_key(|(_, lines)| std::cmp::Reverse(lines.end() - lines.start()));
     let uncovered = uncovered.into_iter().map(|(path, lines)| Annotation {
         is_error: false,
@@ -57,5 +68,10 @@ pub fn of(Subject { run, about, .. }: &Subject, limit: usize) -> Vec<Annotation>
             (start, end) => format!("No test runs changed lines {start} to {end}."),
         },
     });
-    errors.chain(gates).chain(failures).take(limit).chain(uncovered.take(limit)).collect()
+    errors
+        .chain(gates)
+        .chain(failures)
+        .take(limit)
+        .chain(uncovered.take(limit))
+        .collect()
 }

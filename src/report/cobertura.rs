@@ -13,10 +13,16 @@ pub const SIGNATURE: &str = r#"<coverage version="debrief""#;
 /// GitLab takes 10 MiB at most, so lines are not indented. With no `source`, it reads paths from the repository's top.
 pub fn write(out: &mut impl Write, Subject { run, about, .. }: &Subject) -> io::Result<()> {
     let files = || {
-        run.coverage.iter().flat_map(|coverage| &coverage.files).filter(|file| file.in_repository)
+        run.coverage
+            .iter()
+            .flat_map(|coverage| &coverage.files)
+            .filter(|file| file.in_repository)
     };
     let rates = |lines: Ratio| {
-        format!(r#"line-rate="{:.4}" branch-rate="0" complexity="0""#, lines.fraction())
+        format!(
+            r#"line-rate="{:.4}" branch-rate="0" complexity="0""#,
+            lines.fraction()
+        )
     };
     let lines: Ratio = files().map(|file| file.totals.lines).sum();
     let (covered, total, time) = (lines.covered, lines.total, about.time.as_millisecond());

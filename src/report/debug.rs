@@ -21,10 +21,18 @@ pub enum Entry<'a> {
 
 /// Each with a file name that is safe and unique on any system.
 pub fn entries<'a>(subject: &Subject<'a>) -> Vec<(String, Entry<'a>)> {
-    let errors = subject.run.errors.iter().map(|error| (error.id.clone(), Entry::Error(error)));
-    let tests = listing::listed(subject).into_iter().map(|test| (test.id(), Entry::Test(test)));
-    let mut taken: FxHashSet<String> =
-        ["", "con", "prn", "aux", "nul"].into_iter().map(Into::into).collect();
+    let errors = subject
+        .run
+        .errors
+        .iter()
+        .map(|error| (error.id.clone(), Entry::Error(error)));
+    let tests = listing::listed(subject)
+        .into_iter()
+        .map(|test| (test.id(), Entry::Test(test)));
+    let mut taken: FxHashSet<String> = ["", "con", "prn", "aux", "nul"]
+        .into_iter()
+        .map(Into::into)
+        .collect();
     let named = errors.chain(tests).enumerate().map(|(nth, (id, entry))| {
         let words: Vec<_> = id
             .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
@@ -64,10 +72,26 @@ pub fn write(out: &mut impl Write, subject: &Subject, entry: &Entry) -> io::Resu
     if let Value::Object(facts) = &mut facts {
         facts.retain(|key, value| key != "id" && !value.is_null() && value != "");
     }
-    json::write(out, &File { generator: "debrief", id: &id, status, facts })
+    json::write(
+        out,
+        &File {
+            generator: "debrief",
+            id: &id,
+            status,
+            facts,
+        },
+    )
 }
 
-fn facts(subject: &Subject, Test { placed, case, failure, source }: &Test) -> Value {
+fn facts(
+    subject: &Subject,
+    Test {
+        placed,
+        case,
+        failure,
+        source,
+    }: &Test,
+) -> Value {
     let mut facts = json!(failure.map(StoredFailure::from));
     let detail = case.detail.as_deref().cloned().unwrap_or_default();
     let stated = json!({ "message": detail.message, "type": detail.kind, "text": detail.text, "output": detail.output });
@@ -79,9 +103,18 @@ fn facts(subject: &Subject, Test { placed, case, failure, source }: &Test) -> Va
         ("line", json!(case.line)),
         ("component", json!(placed.component)),
         ("report", json!(subject.run.reports[placed.report].path)),
-        ("seconds", json!(case.seconds.map(|seconds| (f64::from(seconds) * 1e6).round() / 1e6))),
+        (
+            "seconds",
+            json!(
+                case.seconds
+                    .map(|seconds| (f64::from(seconds) * 1e6).round() / 1e6)
+            ),
+        ),
         ("flaky", json!(case.flaky.then_some(true))),
-        ("snippet", json!(failure.and_then(|failure| failure.explanation.snippet.as_ref()))),
+        (
+            "snippet",
+            json!(failure.and_then(|failure| failure.explanation.snippet.as_ref())),
+        ),
         ("stated", json!(case.detail.as_ref().map(|_| stated))),
     ];
     more.into_iter().for_each(|(key, value)| facts[key] = value);

@@ -47,7 +47,14 @@ pub struct StoredFailure<'a> {
 }
 
 impl<'a> From<&'a Failure> for StoredFailure<'a> {
-    fn from(Failure { id, explanation, change, .. }: &'a Failure) -> Self {
+    fn from(
+        Failure {
+            id,
+            explanation,
+            change,
+            ..
+        }: &'a Failure,
+    ) -> Self {
         Self {
             id,
             message: &explanation.message,
@@ -78,7 +85,14 @@ struct StoredFile<'a> {
 }
 
 impl<'a> From<&'a CoveredFile> for StoredFile<'a> {
-    fn from(CoveredFile { detail, in_repository, component, totals }: &'a CoveredFile) -> Self {
+    fn from(
+        CoveredFile {
+            detail,
+            in_repository,
+            component,
+            totals,
+        }: &'a CoveredFile,
+    ) -> Self {
         let (functions, branches) = (totals.functions.measured(), totals.branches.measured());
         Self {
             path: &detail.path,
@@ -93,8 +107,10 @@ impl<'a> From<&'a CoveredFile> for StoredFile<'a> {
 
 pub fn write(out: &mut impl Write, Subject { run, about, .. }: &Subject) -> io::Result<()> {
     let findings = run.sbom.iter().flat_map(|sbom| &sbom.vulnerabilities);
-    let components =
-        run.suites.chunk_by(|a, b| a.component == b.component).map(|suites| ComponentRun {
+    let components = run
+        .suites
+        .chunk_by(|a, b| a.component == b.component)
+        .map(|suites| ComponentRun {
             component: suites[0].component.clone(),
             tests: suites.iter().map(|placed| placed.suite.cases.len()).sum(),
         });
@@ -104,11 +120,17 @@ pub fn write(out: &mut impl Write, Subject { run, about, .. }: &Subject) -> io::
         reports: &run.reports,
         failures: Lazy(|| run.failures.iter().map(StoredFailure::from)),
         coverage: Lazy(|| {
-            run.coverage.iter().flat_map(|coverage| &coverage.files).map(StoredFile::from)
+            run.coverage
+                .iter()
+                .flat_map(|coverage| &coverage.files)
+                .map(StoredFile::from)
         }),
         packages: run.sbom.as_ref().map_or(&[], |sbom| &sbom.packages),
         vulnerabilities: findings
-            .map(|(id, severity)| Vulnerability { id: id.clone(), severity: *severity })
+            .map(|(id, severity)| Vulnerability {
+                id: id.clone(),
+                severity: *severity,
+            })
             .collect(),
         test_components: components.collect(),
         history: &run.history,

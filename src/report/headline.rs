@@ -17,18 +17,28 @@ pub fn reason(run: &Run) -> String {
                 .map(|error| error.message.as_str())
                 .or_else(inherited)
                 .unwrap_or_default();
-            let first =
-                first.split_once(", says ").map_or(first, |(what, _)| what).trim_end_matches('.');
+            let first = first
+                .split_once(", says ")
+                .map_or(first, |(what, _)| what)
+                .trim_end_matches('.');
             let more = Some(run.summary.errored - 1)
                 .filter(|more| *more > 0)
                 .map(|more| format!(", and {}", counted(more, "more error")));
             format!("{}{}", shorten(first, 160), more.unwrap_or_default())
         }
         Status::Fail => {
-            let gates: Vec<_> =
-                run.gates.iter().filter(|gate| !gate.passed).map(|gate| gate.name).collect();
+            let gates: Vec<_> = run
+                .gates
+                .iter()
+                .filter(|gate| !gate.passed)
+                .map(|gate| gate.name)
+                .collect();
             let gates = (!gates.is_empty()).then(|| format!("{} not met", gates.join(", ")));
-            failed_tests(run).into_iter().chain(gates).collect::<Vec<_>>().join("; ")
+            failed_tests(run)
+                .into_iter()
+                .chain(gates)
+                .collect::<Vec<_>>()
+                .join("; ")
         }
         Status::Pass if run.summary.total > 0 && run.summary.passed == 0 => {
             "no test failed, but none passed either".into()
@@ -39,7 +49,10 @@ pub fn reason(run: &Run) -> String {
         Status::Pass if run.gates.iter().any(|gate| gate.applied) => "every gate is met".into(),
         Status::Pass if run.reports.is_empty() => "no report was found, which is allowed".into(),
         Status::Pass => {
-            format!("{} read, with no test results", counted(run.reports.len(), "report"))
+            format!(
+                "{} read, with no test results",
+                counted(run.reports.len(), "report")
+            )
         }
     }
 }
@@ -52,7 +65,11 @@ fn failed_tests(run: &Run) -> Option<String> {
         0 => ", none of them new".into(),
         new => format!(", {} new", grouped(new)),
     };
-    Some(format!("{} of {} failed{novelty}", grouped(failed), counted(run.summary.total, "test")))
+    Some(format!(
+        "{} of {} failed{novelty}",
+        grouped(failed),
+        counted(run.summary.total, "test")
+    ))
 }
 
 /// `10 passed`, `2 failed`, and the other counts above zero.
@@ -74,9 +91,18 @@ pub fn counts(run: &Run) -> Vec<String> {
 
 /// `+0.25`, `−1.50`, or nothing where the ratio is the same.
 pub fn movement(before: Option<Ratio>, now: Ratio) -> Option<String> {
-    let before = before?.measured().filter(|before| before.compare(now).is_ne())?;
-    let sign = if before.compare(now).is_lt() { '+' } else { '−' };
-    Some(format!("{sign}{:.2}", now.points_since(before).abs().max(0.01)))
+    let before = before?
+        .measured()
+        .filter(|before| before.compare(now).is_ne())?;
+    let sign = if before.compare(now).is_lt() {
+        '+'
+    } else {
+        '−'
+    };
+    Some(format!(
+        "{sign}{:.2}",
+        now.points_since(before).abs().max(0.01)
+    ))
 }
 
 /// `3 vulnerabilities (1 critical, 2 low)`. With no scan, never "none".
@@ -89,7 +115,11 @@ pub fn findings(sbom: &Sbom) -> String {
     match sbom.vulnerabilities.len() {
         0 if sbom.scanned => "no known vulnerability".into(),
         0 => "not scanned for vulnerabilities".into(),
-        count => format!("{} ({})", counted(count, "vulnerability"), counts.join(", ")),
+        count => format!(
+            "{} ({})",
+            counted(count, "vulnerability"),
+            counts.join(", ")
+        ),
     }
 }
 
@@ -100,7 +130,10 @@ pub fn standing(failure: &Failure) -> Vec<String> {
         (Change::Existing, _) => "already failing".into(),
         _ => "new".into(),
     });
-    change.into_iter().chain(failure.in_changed_code.then(|| "in changed code".into())).collect()
+    change
+        .into_iter()
+        .chain(failure.in_changed_code.then(|| "in changed code".into()))
+        .collect()
 }
 
 /// The standing of a cause's first test, and how far the cause reaches.
@@ -108,5 +141,9 @@ pub fn reach(run: &Run, cause: &Cause) -> Vec<String> {
     let others = (cause.tests.len() > 1)
         .then(|| format!("{} fail this way", counted(cause.tests.len(), "test")));
     let legs = (!cause.legs.is_empty()).then(|| format!("on {}", some_of(&cause.legs, 6)));
-    others.into_iter().chain(legs).chain(standing(&run.failures[cause.tests[0]])).collect()
+    others
+        .into_iter()
+        .chain(legs)
+        .chain(standing(&run.failures[cause.tests[0]]))
+        .collect()
 }

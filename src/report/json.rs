@@ -6,7 +6,10 @@ use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
 pub fn write(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Shallow::default()))?;
+    value.serialize(&mut serde_json::Serializer::with_formatter(
+        &mut *out,
+        Shallow::default(),
+    ))?;
     out.write_all(b"\n")
 }
 
@@ -48,7 +51,11 @@ impl Shallow {
         if !is_first {
             out.write_all(b",")?;
         }
-        if self.depth <= Self::INDENTED { self.new_line(out) } else { Ok(()) }
+        if self.depth <= Self::INDENTED {
+            self.new_line(out)
+        } else {
+            Ok(())
+        }
     }
 
     fn new_line<W: ?Sized + Write>(&self, out: &mut W) -> io::Result<()> {
@@ -90,6 +97,10 @@ impl Formatter for Shallow {
     }
 
     fn begin_object_value<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
-        if self.depth <= Self::INDENTED { out.write_all(b": ") } else { out.write_all(b":") }
+        if self.depth <= Self::INDENTED {
+            out.write_all(b": ")
+        } else {
+            out.write_all(b":")
+        }
     }
 }

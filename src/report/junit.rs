@@ -14,7 +14,14 @@ const UNGROUPED: &str = "semantic-tests";
 
 pub fn write(out: &mut impl Write, subject: &Subject) -> io::Result<()> {
     let (run, timestamp) = (subject.run, subject.timestamp());
-    let counts = |Summary { total, failed, errored, skipped, invalid, .. }| {
+    let counts = |Summary {
+                      total,
+                      failed,
+                      errored,
+                      skipped,
+                      invalid,
+                      ..
+                  }| {
         format!(
             r#"tests="{total}" failures="{failed}" errors="{errored}" skipped="{}" timestamp="{timestamp}""#,
             skipped + invalid
@@ -31,11 +38,27 @@ pub fn write(out: &mut impl Write, subject: &Subject) -> io::Result<()> {
     }
     writeln!(out, "{DECLARATION}\n{SIGNATURE} {}>", counts(run.summary))?;
     for (name, members) in groups {
-        let errors = if name == UNGROUPED { run.errors.as_slice() } else { &[] };
-        let mut summary =
-            Summary { total: errors.len(), errored: errors.len(), ..Summary::default() };
-        members.iter().copied().flatten().for_each(|test| summary.add(test.case.outcome, false));
-        writeln!(out, r#"  <testsuite name="{}" {}>"#, attribute(name), counts(summary))?;
+        let errors = if name == UNGROUPED {
+            run.errors.as_slice()
+        } else {
+            &[]
+        };
+        let mut summary = Summary {
+            total: errors.len(),
+            errored: errors.len(),
+            ..Summary::default()
+        };
+        members
+            .iter()
+            .copied()
+            .flatten()
+            .for_each(|test| summary.add(test.case.outcome, false));
+        writeln!(
+            out,
+            r#"  <testsuite name="{}" {}>"#,
+            attribute(name),
+            counts(summary)
+        )?;
         for error in errors {
             write!(
                 out,
@@ -45,7 +68,9 @@ pub fn write(out: &mut impl Write, subject: &Subject) -> io::Result<()> {
             )?;
             write_child(out, "error", &error.message, &error.full_message())?;
         }
-        members.into_iter().try_for_each(|neighbours| write_cases(out, neighbours))?;
+        members
+            .into_iter()
+            .try_for_each(|neighbours| write_cases(out, neighbours))?;
         writeln!(out, "  </testsuite>")?;
     }
     writeln!(out, "</testsuites>")
@@ -63,11 +88,18 @@ fn write_cases(out: &mut impl Write, tests: &[Test]) -> io::Result<()> {
         format!(r#"classname="{source}""#)
     };
     let mut id = String::new();
-    for Test { placed, case, failure, .. } in tests {
+    for Test {
+        placed,
+        case,
+        failure,
+        ..
+    } in tests
+    {
         placed.suite.write_id(case, &mut id);
         write!(out, r#"    <testcase name="{}" {origin}"#, attribute(&id))?;
-        if let Some(millis) =
-            case.seconds.map(|seconds| (f64::from(seconds) * 1000.0).round() as u64)
+        if let Some(millis) = case
+            .seconds
+            .map(|seconds| (f64::from(seconds) * 1000.0).round() as u64)
         {
             write!(out, r#" time="{}.{:03}""#, millis / 1000, millis % 1000)?;
         }

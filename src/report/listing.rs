@@ -19,7 +19,12 @@ pub fn tests(run: &Run) -> impl Iterator<Item = Test<'_>> {
         let source = failure
             .and_then(|failure| failure.explanation.test_file.as_deref())
             .unwrap_or(&placed.source);
-        Test { placed, case, failure, source }
+        Test {
+            placed,
+            case,
+            failure,
+            source,
+        }
     })
 }
 

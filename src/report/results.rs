@@ -84,8 +84,10 @@ pub fn write(out: &mut impl Write, subject: &Subject) -> io::Result<()> {
         status: run.status,
         summary: run.summary,
         tests: Tests(subject),
-        validation: (!subject.settings.skip_validation)
-            .then(|| Validation { valid: run.issues.is_empty(), issues: &run.issues }),
+        validation: (!subject.settings.skip_validation).then(|| Validation {
+            valid: run.issues.is_empty(),
+            issues: &run.issues,
+        }),
         coverage: run.coverage.as_ref().map(|coverage| Coverage {
             lines: coverage.totals.lines,
             functions: coverage.totals.functions.measured(),
@@ -120,8 +122,10 @@ impl Serialize for Tests<'_> {
         for test in listing::tests(run) {
             if !std::ptr::eq(source, test.source) {
                 source = test.source;
-                (source_file, group) =
-                    (escaped(source)?, self.0.group(source).map(escaped).transpose()?);
+                (source_file, group) = (
+                    escaped(source)?,
+                    self.0.group(source).map(escaped).transpose()?,
+                );
             }
             test.placed.suite.write_id(test.case, &mut id);
             list.serialize_element(&Entry {
@@ -129,7 +133,9 @@ impl Serialize for Tests<'_> {
                 source_file: &source_file,
                 status: test.case.outcome,
                 group: group.as_deref(),
-                location: test.failure.and_then(|failure| failure.explanation.location.as_ref()),
+                location: test
+                    .failure
+                    .and_then(|failure| failure.explanation.location.as_ref()),
                 error: (test.case.outcome == Outcome::Error).then(|| test.case.message()),
             })?;
         }

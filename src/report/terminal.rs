@@ -23,12 +23,24 @@ pub fn render(subject: &Subject) -> String {
         page.line(DIM, "  Resolution: ", &error.remedy);
         page.0.push('\n');
     }
-    run.causes.iter().take(MAX_CAUSES).for_each(|cause| page.cause(run, cause));
+    run.causes
+        .iter()
+        .take(MAX_CAUSES)
+        .for_each(|cause| page.cause(run, cause));
     let errors_left = run.errors.len().saturating_sub(MAX_CAUSES);
-    let left_out =
-        errors_left + run.causes.iter().skip(MAX_CAUSES).map(|cause| cause.cases).sum::<usize>();
+    let left_out = errors_left
+        + run
+            .causes
+            .iter()
+            .skip(MAX_CAUSES)
+            .map(|cause| cause.cases)
+            .sum::<usize>();
     if left_out > 0 {
-        page.line(DIM, "…", &format!("and {} more in latest.md", grouped(left_out)));
+        page.line(
+            DIM,
+            "…",
+            &format!("and {} more in latest.md", grouped(left_out)),
+        );
         page.0.push('\n');
     }
     let (style, word) = match run.status {
@@ -54,13 +66,21 @@ impl Page {
     fn cause(&mut self, run: &Run, cause: &Cause) {
         let failure = &run.failures[cause.tests[0]];
         let reach = headline::reach(run, cause);
-        let reach =
-            if reach.is_empty() { String::new() } else { format!(" ({})", reach.join("; ")) };
-        self.line(RED, "FAIL", &format!("{}{reach}", text::shorten(&failure.id, 300)));
+        let reach = if reach.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", reach.join("; "))
+        };
+        self.line(
+            RED,
+            "FAIL",
+            &format!("{}{reach}", text::shorten(&failure.id, 300)),
+        );
         let explanation = &failure.explanation;
         let fields = explanation.fields_with(explanation.advice.clone());
-        for (label, value) in
-            fields.into_iter().chain(explanation.rerun.clone().map(|command| ("Rerun", command)))
+        for (label, value) in fields
+            .into_iter()
+            .chain(explanation.rerun.clone().map(|command| ("Rerun", command)))
         {
             self.line(DIM, &format!("  {:12}", format!("{label}:")), &value);
         }
@@ -114,8 +134,14 @@ impl Page {
         if !run.issues.is_empty() {
             fact("Validation:", &counted(run.issues.len(), "issue"));
         }
-        let folder = settings.output.strip_prefix(&settings.here).unwrap_or(&settings.output);
-        fact("Report:", &paths::join(&folder.to_string_lossy(), crate::output::MARKDOWN));
+        let folder = settings
+            .output
+            .strip_prefix(&settings.here)
+            .unwrap_or(&settings.output);
+        fact(
+            "Report:",
+            &paths::join(&folder.to_string_lossy(), crate::output::MARKDOWN),
+        );
         // Last and plain, for GitLab's `coverage:` pattern.
         if let Some(lines) = run.line_coverage() {
             fact(

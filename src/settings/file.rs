@@ -34,16 +34,23 @@ pub fn read(command: &Command, root: &Path, named: Option<PathBuf>) -> Result<La
 fn layer(command: &Command, root: &Path, path: &Path) -> Result<Layer> {
     let text = files::read_text(path, MAX_BYTES)?;
     let table: Table = text.parse().map_err(|error: toml::de::Error| {
-        let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
-        anyhow!("line {} is not valid TOML: {}", before.matches('\n').count() + 1, error.message())
+        let before = text
+            .get(..error.span().map_or(0, |span| span.start))
+            .unwrap_or_default();
+        anyhow!(
+            "line {} is not valid TOML: {}",
+            before.matches('\n').count() + 1,
+            error.message()
+        )
     })?;
     let mut layer = Layer::new();
     for (key, value) in &table {
         let setting = setting_named(command, key)?;
         let values = match (Shape::of(setting), value) {
-            (Shape::List, Value::Array(items)) => {
-                items.iter().map(|item| scalar(key, item)).collect::<Result<_>>()?
-            }
+            (Shape::List, Value::Array(items)) => items
+                .iter()
+                .map(|item| scalar(key, item))
+                .collect::<Result<_>>()?,
             (Shape::Switch, Value::Boolean(_)) => vec![scalar(key, value)?],
             (Shape::Switch, _) => bail!("{key} takes true or false"),
             (Shape::Path, Value::String(path)) => vec![confined(root, key, path)?],
@@ -57,9 +64,15 @@ fn layer(command: &Command, root: &Path, path: &Path) -> Result<Layer> {
 }
 
 fn setting_named<'a>(command: &'a Command, key: &str) -> Result<&'a Arg> {
-    ensure!(key != "config", "config names this file, so it can only be a flag or an input");
+    ensure!(
+        key != "config",
+        "config names this file, so it can only be a flag or an input"
+    );
     let letters = |name: &str| name.to_lowercase().replace(['-', '_'], "");
-    match command.get_arguments().find(|setting| letters(name_of(setting)) == letters(key)) {
+    match command
+        .get_arguments()
+        .find(|setting| letters(name_of(setting)) == letters(key))
+    {
         Some(setting) if name_of(setting) == key => Ok(setting),
         Some(setting) => bail!("{key:?} is not a setting; write {}", name_of(setting)),
         None => bail!(
@@ -74,7 +87,10 @@ fn scalar(key: &str, value: &Value) -> Result<OsString> {
         Value::Integer(number) => number.to_string().into(),
         Value::Float(number) => number.to_string().into(),
         Value::Boolean(switch) => switch.to_string().into(),
-        other => bail!("{key} takes a single value here, not a TOML {}", other.type_str()),
+        other => bail!(
+            "{key} takes a single value here, not a TOML {}",
+            other.type_str()
+        ),
     })
 }
 

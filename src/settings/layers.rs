@@ -39,7 +39,11 @@ pub fn resolve(arguments: impl IntoIterator<Item = OsString>, env: &Env) -> Resu
 
     let mut settings = parse(&all)?;
     settings.root = path(&all, "root").unwrap_or(root);
-    ensure!(settings.root.is_dir(), "root takes a folder, and {} is none", settings.root.display());
+    ensure!(
+        settings.root.is_dir(),
+        "root takes a folder, and {} is none",
+        settings.root.display()
+    );
     let output = here.join(&settings.output);
     // A pull request can plant a link where the output folder would be.
     let seems_inside =
@@ -49,7 +53,12 @@ pub fn resolve(arguments: impl IntoIterator<Item = OsString>, env: &Env) -> Resu
         "output: {} leads out of the repository's files through a link; name the real folder",
         settings.output.display()
     );
-    Ok(Settings { output: paths::real(&output), here, reports_are_confined, ..settings })
+    Ok(Settings {
+        output: paths::real(&output),
+        here,
+        reports_are_confined,
+        ..settings
+    })
 }
 
 fn flags(command: &Command, arguments: impl IntoIterator<Item = OsString>) -> Result<Layer> {
@@ -59,7 +68,10 @@ fn flags(command: &Command, arguments: impl IntoIterator<Item = OsString>) -> Re
         let values = matches
             .get_raw(id)
             .filter(|_| matches.value_source(id) == Some(ValueSource::CommandLine))?;
-        Some((name_of(setting).into(), values.map(OsStr::to_owned).collect()))
+        Some((
+            name_of(setting).into(),
+            values.map(OsStr::to_owned).collect(),
+        ))
     });
     Ok(given.collect())
 }
@@ -67,18 +79,22 @@ fn flags(command: &Command, arguments: impl IntoIterator<Item = OsString>) -> Re
 pub fn parse(layer: &Layer) -> Result<Settings> {
     let mut arguments = vec![OsString::from("debrief")];
     for (name, values) in layer.iter().filter(|(name, _)| *name != "reports") {
-        arguments.extend(
-            values
-                .iter()
-                .map(|value| [format!("--{name}=").as_ref(), &**value].into_iter().collect()),
-        );
+        arguments.extend(values.iter().map(|value| {
+            [format!("--{name}=").as_ref(), &**value]
+                .into_iter()
+                .collect()
+        }));
     }
     arguments.push("--".into());
     arguments.extend(layer.get("reports").into_iter().flatten().cloned());
     Settings::try_parse_from(arguments).map_err(|error| {
         // Below the first paragraph is advice on flags, which these were not.
         let message = error.to_string();
-        let fault = message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        let fault = message
+            .split("\n\n")
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches("error: ");
         anyhow!(crate::text::one_line(fault).replacen("'--", "'", 1))
     })
 }

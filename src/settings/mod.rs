@@ -28,7 +28,12 @@ pub struct Settings {
     pub reports: Vec<String>,
 
     /// What the outputs' paths are relative to. By default the git work tree, else the current folder
-    #[arg(long, value_name = "DIR", default_value = ".", hide_default_value = true)]
+    #[arg(
+        long,
+        value_name = "DIR",
+        default_value = ".",
+        hide_default_value = true
+    )]
     pub root: PathBuf,
 
     /// The settings file. By default debrief.toml in the root, if it is there
@@ -97,7 +102,12 @@ pub struct Settings {
     pub expect_reports: Option<usize>,
 
     /// How the test step ended. Anything but success, with no failed test, is an error
-    #[arg(long, value_name = "OUTCOME", ignore_case = true, help_heading = "Verdict")]
+    #[arg(
+        long,
+        value_name = "OUTCOME",
+        ignore_case = true,
+        help_heading = "Verdict"
+    )]
     pub test_outcome: Option<StepOutcome>,
 
     /// Any validation issue is an error
@@ -208,9 +218,11 @@ impl Settings {
     /// An SPDX advisory is a URL, so its last segment is accepted too.
     pub fn allows_vulnerability(&self, id: &str) -> bool {
         let names = [id, crate::paths::split(id.trim_end_matches('/')).1];
-        self.allow_vulnerability
-            .iter()
-            .any(|allowed| names.iter().any(|name| name.eq_ignore_ascii_case(allowed.trim())))
+        self.allow_vulnerability.iter().any(|allowed| {
+            names
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(allowed.trim()))
+        })
     }
 }
 
@@ -248,7 +260,11 @@ enum Shape {
 
 impl Shape {
     fn of(setting: &Arg) -> Self {
-        match setting.get_value_names().and_then(|names| names.first()).map(|name| name.as_str()) {
+        match setting
+            .get_value_names()
+            .and_then(|names| names.first())
+            .map(|name| name.as_str())
+        {
             _ if matches!(setting.get_action(), ArgAction::Append) => Self::List,
             Some("BOOL") => Self::Switch,
             Some("N" | "PERCENT" | "SECONDS") => Self::Number,

@@ -7,7 +7,9 @@ use super::{Settings, Shape, name_of};
 
 pub fn config_schema() -> Value {
     let command = Settings::command();
-    let keys = command.get_arguments().filter(|setting| name_of(setting) != "config");
+    let keys = command
+        .get_arguments()
+        .filter(|setting| name_of(setting) != "config");
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "debrief.toml",
@@ -18,8 +20,11 @@ pub fn config_schema() -> Value {
 }
 
 fn property(setting: &Arg) -> Value {
-    let choices: Vec<_> =
-        setting.get_possible_values().iter().map(|value| value.get_name().to_owned()).collect();
+    let choices: Vec<_> = setting
+        .get_possible_values()
+        .iter()
+        .map(|value| value.get_name().to_owned())
+        .collect();
     let mut property = match Shape::of(setting) {
         Shape::Switch => json!({ "type": "boolean" }),
         Shape::Number => json!({ "type": "number", "minimum": 0 }),

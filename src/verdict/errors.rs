@@ -9,8 +9,15 @@ use crate::text::{self, counted, some_of};
 use crate::{discover, paths};
 
 pub fn of_reading(run: &mut Run, circumstances: &Circumstances) {
-    let Circumstances { settings, findings, .. } = circumstances;
-    for Rejected { path, claim, rejection } in &findings.rejected {
+    let Circumstances {
+        settings, findings, ..
+    } = circumstances;
+    for Rejected {
+        path,
+        claim,
+        rejection,
+    } in &findings.rejected
+    {
         let error =
             RunError::new(Issue::UNREAD, rejection.sentence(path), rejection.remedy).in_file(path);
         let is_stray_sbom = *claim != Claim::Named && *rejection == Rejection::unsupported_sbom();
@@ -19,15 +26,22 @@ pub fn of_reading(run: &mut Run, circumstances: &Circumstances) {
         }
         let is_error = !is_stray_sbom || settings.has_sbom_gate();
         run.issues.push(Issue::new(
-            if is_error { Issue::UNREAD } else { "sbom.unsupported" },
+            if is_error {
+                Issue::UNREAD
+            } else {
+                "sbom.unsupported"
+            },
             path,
             error.full_message(),
         ));
         run.errors.extend(is_error.then_some(error));
     }
     let answered: rustc_hash::FxHashSet<_> = findings.answered.iter().collect();
-    for (_, report) in
-        settings.reports.iter().enumerate().filter(|(nth, _)| !answered.contains(nth))
+    for (_, report) in settings
+        .reports
+        .iter()
+        .enumerate()
+        .filter(|(nth, _)| !answered.contains(nth))
     {
         // A file that was named and is not there is never merely an empty result.
         if !settings.allow_empty || discover::names_missing_path(settings, report) {
@@ -39,7 +53,10 @@ pub fn of_reading(run: &mut Run, circumstances: &Circumstances) {
                 format!("No report matches {shown}."),
                 where_to_look(circumstances),
             );
-            run.errors.push(RunError { source: ".".into(), ..error.in_file(shown) });
+            run.errors.push(RunError {
+                source: ".".into(),
+                ..error.in_file(shown)
+            });
         }
     }
     if run.reports.is_empty() && run.errors.is_empty() && !settings.allow_empty {
@@ -48,17 +65,26 @@ pub fn of_reading(run: &mut Run, circumstances: &Circumstances) {
             folder => folder,
         };
         let message = format!("No report found in {folder} or below it.");
-        run.errors.push(RunError::new("observe.no_report", message, where_to_look(circumstances)));
+        run.errors.push(RunError::new(
+            "observe.no_report",
+            message,
+            where_to_look(circumstances),
+        ));
     }
 }
 
 /// Maven writes `bom.xml` beside `bom.json`.
 fn has_json_twin(run: &Run, path: &str) -> bool {
     let twins = [
-        format!("{}.json", path.rsplit_once('.').map_or(path, |(stem, _)| stem)),
+        format!(
+            "{}.json",
+            path.rsplit_once('.').map_or(path, |(stem, _)| stem)
+        ),
         format!("{path}.json"),
     ];
-    run.reports.iter().any(|report| report.kind == Kind::Sbom && twins.contains(&report.path))
+    run.reports
+        .iter()
+        .any(|report| report.kind == Kind::Sbom && twins.contains(&report.path))
 }
 
 fn where_to_look(circumstances: &Circumstances) -> String {
@@ -78,14 +104,25 @@ fn where_to_look(circumstances: &Circumstances) -> String {
 
 pub fn of_tests(
     run: &mut Run,
-    Circumstances { settings, findings, earlier_steps, .. }: &Circumstances,
+    Circumstances {
+        settings,
+        findings,
+        earlier_steps,
+        ..
+    }: &Circumstances,
 ) {
-    run.errors.extend(findings.crashes.iter().map(|(path, crash)| crashed(path, crash)));
+    run.errors.extend(
+        findings
+            .crashes
+            .iter()
+            .map(|(path, crash)| crashed(path, crash)),
+    );
     if run.summary.total == 0 && run.errors.is_empty() && !settings.allow_empty {
         run.errors.extend(no_tests(run));
     }
-    if let Some(expected) =
-        settings.expect_reports.filter(|expected| findings.distinct_test_reports < *expected)
+    if let Some(expected) = settings
+        .expect_reports
+        .filter(|expected| findings.distinct_test_reports < *expected)
     {
         let message = format!(
             "Found {}, and expected {expected}.",
@@ -99,7 +136,9 @@ pub fn of_tests(
     }
     let (outcome, what) = settings
         .test_outcome
-        .map_or((*earlier_steps, "An earlier step"), |outcome| (Some(outcome), "The test step"));
+        .map_or((*earlier_steps, "An earlier step"), |outcome| {
+            (Some(outcome), "The test step")
+        });
     let ended = match outcome {
         Some(StepOutcome::Failure) => "failed",
         Some(StepOutcome::Cancelled) => "was cancelled",
@@ -122,11 +161,22 @@ pub fn of_tests(
 }
 
 fn crashed(path: &str, Crash { scope, reason }: &Crash) -> RunError {
-    let subject = if scope.is_empty() { "The run".into() } else { text::shorten(scope, 200) };
+    let subject = if scope.is_empty() {
+        "The run".into()
+    } else {
+        text::shorten(scope, 200)
+    };
     let reason = text::one_line(text::head(reason, 2_000));
-    let reason =
-        if reason.is_empty() { "no reason is given.".into() } else { text::shorten(&reason, 500) };
-    let stop = if reason.ends_with(['.', '!', '…']) { "" } else { "." };
+    let reason = if reason.is_empty() {
+        "no reason is given.".into()
+    } else {
+        text::shorten(&reason, 500)
+    };
+    let stop = if reason.ends_with(['.', '!', '…']) {
+        ""
+    } else {
+        "."
+    };
     let message = format!("{subject} did not finish, says {path}: {reason}{stop}");
     let mut error = RunError::new(
         "run.crashed",
@@ -134,7 +184,11 @@ fn crashed(path: &str, Crash { scope, reason }: &Crash) -> RunError {
         "Tests may be missing from the report; see the runner's log.",
     )
     .in_file(path);
-    error.id.extend([ID_SEPARATOR, &subject].into_iter().filter(|_| !scope.is_empty()));
+    error.id.extend(
+        [ID_SEPARATOR, &subject]
+            .into_iter()
+            .filter(|_| !scope.is_empty()),
+    );
     error
 }
 
@@ -146,7 +200,9 @@ fn no_tests(run: &Run) -> Option<RunError> {
         .map(|report| &report.path)
         .collect();
     let message = if reports.is_empty() {
-        run.comparison.as_ref().filter(|comparison| comparison.had_tests)?;
+        run.comparison
+            .as_ref()
+            .filter(|comparison| comparison.had_tests)?;
         "No test report was found, though the baseline has tests.".into()
     } else {
         format!("No test ran: there is no case in {}.", some_of(&reports, 3))

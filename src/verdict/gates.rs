@@ -19,27 +19,53 @@ const NEEDS_COVERAGE: &str = "Run the tests with coverage, so that they write a 
 
 pub fn apply(run: &mut Run, Circumstances { settings, diff, .. }: &Circumstances) {
     let rulings = [
-        ("min-coverage", settings.min_coverage.map(|threshold| total(run, threshold))),
+        (
+            "min-coverage",
+            settings.min_coverage.map(|threshold| total(run, threshold)),
+        ),
         (
             "min-patch-coverage",
-            settings.min_patch_coverage.map(|threshold| patch(run, *diff, threshold)),
+            settings
+                .min_patch_coverage
+                .map(|threshold| patch(run, *diff, threshold)),
         ),
-        ("max-coverage-drop", settings.max_coverage_drop.map(|allowed| drop(run, allowed))),
-        ("fail-on-severity", settings.fail_on_severity.map(|level| severity(run, settings, level))),
+        (
+            "max-coverage-drop",
+            settings.max_coverage_drop.map(|allowed| drop(run, allowed)),
+        ),
+        (
+            "fail-on-severity",
+            settings
+                .fail_on_severity
+                .map(|level| severity(run, settings, level)),
+        ),
         (
             "deny-license",
             (!settings.deny_license.is_empty()).then(|| license(run, &settings.deny_license)),
         ),
     ];
-    for (name, ruling) in rulings.into_iter().filter_map(|(name, ruling)| Some((name, ruling?))) {
-        let gate = |passed, message| Gate { name, passed, message, applied: true, known: false };
+    for (name, ruling) in rulings
+        .into_iter()
+        .filter_map(|(name, ruling)| Some((name, ruling?)))
+    {
+        let gate = |passed, message| Gate {
+            name,
+            passed,
+            message,
+            applied: true,
+            known: false,
+        };
         run.gates.push(match ruling {
             Ruling::Met(message) => gate(true, message),
             Ruling::Missed(message) => gate(false, message),
-            Ruling::MissedAsBefore(message) => Gate { known: true, ..gate(false, message) },
-            Ruling::NotApplied(reason) => {
-                Gate { applied: false, ..gate(true, format!("Not applied: {reason}.")) }
-            }
+            Ruling::MissedAsBefore(message) => Gate {
+                known: true,
+                ..gate(false, message)
+            },
+            Ruling::NotApplied(reason) => Gate {
+                applied: false,
+                ..gate(true, format!("Not applied: {reason}."))
+            },
             Ruling::Unmeasured(cause, remedy) => {
                 let id = format!("gate.nothing_measured{ID_SEPARATOR}{name}");
                 run.errors.push(RunError::new(
@@ -47,7 +73,10 @@ pub fn apply(run: &mut Run, Circumstances { settings, diff, .. }: &Circumstances
                     format!("{name} cannot be judged: {cause}."),
                     remedy,
                 ));
-                Gate { applied: false, ..gate(false, format!("Cannot be judged: {cause}.")) }
+                Gate {
+                    applied: false,
+                    ..gate(false, format!("Cannot be judged: {cause}."))
+                }
             }
         });
     }
@@ -72,8 +101,9 @@ fn against(what: &str, lines: Ratio, threshold: Percent, remedy: impl Fn(u64) ->
 
 fn total(run: &Run, threshold: Percent) -> Ruling {
     let remedy = |more| format!("cover {}", counted(more, "more line"));
-    run.line_coverage()
-        .map_or_else(no_lines, |lines| against("Line coverage", lines, threshold, remedy))
+    run.line_coverage().map_or_else(no_lines, |lines| {
+        against("Line coverage", lines, threshold, remedy)
+    })
 }
 
 fn patch(run: &Run, diff: Option<Result<(), &str>>, threshold: Percent) -> Ruling {
@@ -106,11 +136,21 @@ fn patch(run: &Run, diff: Option<Result<(), &str>>, threshold: Percent) -> Rulin
 }
 
 fn drop(run: &Run, allowed: Percent) -> Ruling {
-    let Some(now) = run.line_coverage() else { return no_lines() };
-    let Some(before) = run.comparison.as_ref().and_then(|comparison| comparison.coverage) else {
+    let Some(now) = run.line_coverage() else {
+        return no_lines();
+    };
+    let Some(before) = run
+        .comparison
+        .as_ref()
+        .and_then(|comparison| comparison.coverage)
+    else {
         return Ruling::NotApplied("there is no baseline with coverage");
     };
-    let figure = format!("Line coverage went from {} to {}", before.percent(), now.percent());
+    let figure = format!(
+        "Line coverage went from {} to {}",
+        before.percent(),
+        now.percent()
+    );
     match now.shortfall_after_drop(before, allowed) {
         0 => Ruling::Met(format!("{figure}; it may drop by {allowed}.")),
         more => Ruling::Missed(format!(
@@ -137,18 +177,26 @@ fn severity(run: &Run, settings: &Settings, level: Severity) -> Ruling {
         .iter()
         .filter(|(id, severity)| severity.reaches(level) && !settings.allows_vulnerability(id));
     let mut found: Vec<_> = found.collect();
-    let changes = run.comparison.as_ref().and_then(|comparison| comparison.dependencies.as_ref());
+    let changes = run
+        .comparison
+        .as_ref()
+        .and_then(|comparison| comparison.dependencies.as_ref());
     let is_known =
         |id: &String| changes.is_some_and(|changes| !changes.new_vulnerabilities.contains(id));
     found.sort_by_key(|(id, severity)| (is_known(id), **severity));
     let level = level.name();
     if found.is_empty() {
-        let accepted =
-            if settings.allow_vulnerability.is_empty() { "" } else { ", but for those allowed" };
+        let accepted = if settings.allow_vulnerability.is_empty() {
+            ""
+        } else {
+            ", but for those allowed"
+        };
         return Ruling::Met(format!("No vulnerability is {level} or worse{accepted}."));
     }
-    let names: Vec<_> =
-        found.iter().map(|(id, severity)| format!("{id} ({})", severity.name())).collect();
+    let names: Vec<_> = found
+        .iter()
+        .map(|(id, severity)| format!("{id} ({})", severity.name()))
+        .collect();
     let count = counted(found.len(), "vulnerability");
     let message = format!(
         "{count} at {level} or worse: {}. Upgrade the packages, or accept each with allow-vulnerability.",

@@ -9,10 +9,11 @@ use crate::model::Package;
 pub fn barred(packages: &[Package], denied: &[String]) -> Vec<String> {
     let mut rulings = FxHashMap::default();
     let barred = packages.iter().filter_map(|package| {
-        let license = package
-            .licenses
-            .iter()
-            .find(|license| *rulings.entry(*license).or_insert_with(|| bars(license, denied)))?;
+        let license = package.licenses.iter().find(|license| {
+            *rulings
+                .entry(*license)
+                .or_insert_with(|| bars(license, denied))
+        })?;
         Some(format!("{} ({license})", package.label()))
     });
     barred.collect()

@@ -30,9 +30,11 @@ pub fn judge(run: &mut Run, circumstances: &Circumstances) {
     if settings.skip_validation {
         run.issues.clear();
     } else {
-        run.issues.extend(circumstances.search.issues.iter().cloned());
+        run.issues
+            .extend(circumstances.search.issues.iter().cloned());
         validation::check(run);
-        run.errors.extend(validation::strictly(&run.issues).filter(|_| settings.strict));
+        run.errors
+            .extend(validation::strictly(&run.issues).filter(|_| settings.strict));
     }
     (0..run.errors.len()).for_each(|_| run.summary.add(Outcome::Error, false));
     decide(run, settings.fail_on);
@@ -47,7 +49,8 @@ pub fn add_error(run: &mut Run, error: RunError, fail_on: FailOn) {
 
 fn count(run: &Run) -> Summary {
     let mut summary = Summary::default();
-    run.cases().for_each(|(_, case)| summary.add(case.outcome, case.flaky));
+    run.cases()
+        .for_each(|(_, case)| summary.add(case.outcome, case.flaky));
     summary
 }
 
@@ -60,8 +63,10 @@ fn decide(run: &mut Run, fail_on: FailOn) {
         _ => Status::Pass,
     };
     // A component that ran nothing may be hiding any number of new failures.
-    let can_compare =
-        run.comparison.as_ref().is_some_and(|comparison| comparison.silent_components.is_empty());
+    let can_compare = run
+        .comparison
+        .as_ref()
+        .is_some_and(|comparison| comparison.silent_components.is_empty());
     let is_all_known = can_compare
         && run.failures.iter().all(|failure| failure.known)
         && missed.all(|gate| gate.known);

@@ -9,19 +9,30 @@ use crate::model::{Issue, PlacedSuite, Run, RunError};
 use crate::text::{counted, grouped, some_of};
 
 pub fn check(run: &mut Run) {
-    let issues = [duplicate_ids(run), missing_ids(run), outside_files(run).into_iter().collect()];
+    let issues = [
+        duplicate_ids(run),
+        missing_ids(run),
+        outside_files(run).into_iter().collect(),
+    ];
     run.issues.extend(issues.into_iter().flatten());
 }
 
 pub fn strictly(issues: &[Issue]) -> Option<RunError> {
     // A rejected report is an error already.
-    let issues: Vec<_> = issues.iter().filter(|issue| issue.kind != Issue::UNREAD).collect();
+    let issues: Vec<_> = issues
+        .iter()
+        .filter(|issue| issue.kind != Issue::UNREAD)
+        .collect();
     let message = format!(
         "{}, and strict is on. The first: {}",
         counted(issues.len(), "validation issue"),
         issues.first()?.message
     );
-    Some(RunError::new("validation.strict", message, "Mend each, or turn strict off."))
+    Some(RunError::new(
+        "validation.strict",
+        message,
+        "Mend each, or turn strict off.",
+    ))
 }
 
 fn duplicate_ids(run: &Run) -> Vec<Issue> {
@@ -44,16 +55,24 @@ fn duplicates_among(run: &Run, suites: &[&PlacedSuite]) -> Vec<Issue> {
     let mut last_seen = FxHashMap::with_capacity_and_hasher(count, rustc_hash::FxBuildHasher);
     let mut clashes = BTreeMap::<String, (usize, BTreeSet<&String>)>::new();
     for &placed in suites {
-        for case in placed.suite.cases.iter().filter(|case| !case.name.is_empty()) {
-            let Some(other) = last_seen.insert(&case.name, placed) else { continue };
+        for case in placed
+            .suite
+            .cases
+            .iter()
+            .filter(|case| !case.name.is_empty())
+        {
+            let Some(other) = last_seen.insert(&case.name, placed) else {
+                continue;
+            };
             // Another report or another browser is another leg of the same test.
             let in_one_report =
                 other.report == placed.report && other.suite.host == placed.suite.host;
             if in_one_report
                 || (other.source != placed.source && has_own_file(other) && has_own_file(placed))
             {
-                let (times, files) =
-                    clashes.entry(placed.suite.id(case)).or_insert((1, BTreeSet::new()));
+                let (times, files) = clashes
+                    .entry(placed.suite.id(case))
+                    .or_insert((1, BTreeSet::new()));
                 *times += 1;
                 files.extend([&other.source, &placed.source]);
             }
@@ -71,7 +90,12 @@ fn duplicates_among(run: &Run, suites: &[&PlacedSuite]) -> Vec<Issue> {
             grouped(times),
             some_of(&files, 3)
         );
-        Issue { kind: Issue::DUPLICATE_ID, id: Some(id), files, message }
+        Issue {
+            kind: Issue::DUPLICATE_ID,
+            id: Some(id),
+            files,
+            message,
+        }
     });
     issues.collect()
 }
@@ -79,7 +103,9 @@ fn duplicates_among(run: &Run, suites: &[&PlacedSuite]) -> Vec<Issue> {
 fn missing_ids(run: &Run) -> Vec<Issue> {
     let mut nameless = BTreeMap::<&str, usize>::new();
     for (placed, _) in run.cases().filter(|(_, case)| case.name.is_empty()) {
-        *nameless.entry(&run.reports[placed.report].path).or_default() += 1;
+        *nameless
+            .entry(&run.reports[placed.report].path)
+            .or_default() += 1;
     }
     let message = |path, count| {
         format!(
@@ -94,7 +120,12 @@ fn missing_ids(run: &Run) -> Vec<Issue> {
 }
 
 fn outside_files(run: &Run) -> Option<Issue> {
-    let outside = run.coverage.as_ref()?.files.iter().filter(|file| !file.in_repository);
+    let outside = run
+        .coverage
+        .as_ref()?
+        .files
+        .iter()
+        .filter(|file| !file.in_repository);
     let paths: Vec<_> = outside.map(|file| &file.detail.path).collect();
     let message = format!(
         "The coverage totals include {} not found in the repository: {}. Check root, or leave such files out in the coverage tool.",

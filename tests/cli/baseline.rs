@@ -10,26 +10,52 @@ fn compared(before: &[(&str, &str)], after: &[(&str, &str)], arguments: &[&str])
     let base = Workspace::with(before);
     base.run(&[]);
     let folder = base.root.join("debrief-results");
-    Workspace::with(after)
-        .run(&[&["--baseline", folder.to_str().unwrap(), "--fail-on=new"], arguments].concat())
+    Workspace::with(after).run(
+        &[
+            &["--baseline", folder.to_str().unwrap(), "--fail-on=new"],
+            arguments,
+        ]
+        .concat(),
+    )
 }
 
 fn tests(before: &[String], after: &[String]) -> Run {
-    compared(&[("junit.xml", &junit(before))], &[("junit.xml", &junit(after))], &[])
+    compared(
+        &[("junit.xml", &junit(before))],
+        &[("junit.xml", &junit(after))],
+        &[],
+    )
 }
 
 #[test]
 fn tests_are_told_apart_by_what_became_of_them() {
-    let before =
-        [fail("old", "no"), fail("mended", "no"), pass("broken"), pass("gone"), pass("paused")];
+    let before = [
+        fail("old", "no"),
+        fail("mended", "no"),
+        pass("broken"),
+        pass("gone"),
+        pass("paused"),
+    ];
     let run = tests(
         &before,
-        &[fail("old", "no"), pass("mended"), fail("broken", "no"), pass("fresh"), skip("paused")],
+        &[
+            fail("old", "no"),
+            pass("mended"),
+            fail("broken", "no"),
+            pass("fresh"),
+            skip("paused"),
+        ],
     );
-    assert_eq!(column(&run.is("fail").evidence["failures"], "change"), ["existing", "new"]);
-    for (what, name) in
-        [("fixed", "mended"), ("added", "fresh"), ("removed", "gone"), ("newly skipped", "paused")]
-    {
+    assert_eq!(
+        column(&run.is("fail").evidence["failures"], "change"),
+        ["existing", "new"]
+    );
+    for (what, name) in [
+        ("fixed", "mended"),
+        ("added", "fresh"),
+        ("removed", "gone"),
+        ("newly skipped", "paused"),
+    ] {
         run.shows(&format!("- **1 test {what}**: `Cart › {name}`"));
     }
 }
@@ -39,11 +65,22 @@ fn fail_on_new_forgives_only_what_the_baseline_has() {
     let run = tests(&[fail("a", "no")], &[fail("a", "worse"), pass("b")]);
     assert_eq!((run.code, &run.results["status"]), (0, &json!("fail")));
     assert_eq!(tests(&[skip("a")], &[fail("a", "no")]).code, 1);
-    assert_eq!(Workspace::with(&[("junit.xml", &red())]).run(&["--fail-on=new"]).code, 1);
+    assert_eq!(
+        Workspace::with(&[("junit.xml", &red())])
+            .run(&["--fail-on=new"])
+            .code,
+        1
+    );
     let crashed = junit(&[fail("a", "no"), "<error/>".into()]);
-    assert_eq!(compared(&[("junit.xml", &crashed)], &[("junit.xml", &crashed)], &[]).code, 2);
+    assert_eq!(
+        compared(&[("junit.xml", &crashed)], &[("junit.xml", &crashed)], &[]).code,
+        2
+    );
     let uncovered = [("lcov.info", &*lcov("a.js", "0"))];
-    assert_eq!(compared(&uncovered, &uncovered, &["--min-coverage=50"]).code, 1);
+    assert_eq!(
+        compared(&uncovered, &uncovered, &["--min-coverage=50"]).code,
+        1
+    );
 }
 
 #[test]
@@ -57,16 +94,31 @@ fn a_failure_is_known_by_its_component_too() {
             ("web/junit.xml", web),
         ]
     };
-    assert_eq!(compared(&layout(&red, &green), &layout(&red, &green), &[]).code, 0);
-    assert_eq!(compared(&layout(&red, &green), &layout(&green, &red), &[]).code, 1);
+    assert_eq!(
+        compared(&layout(&red, &green), &layout(&red, &green), &[]).code,
+        0
+    );
+    assert_eq!(
+        compared(&layout(&red, &green), &layout(&green, &red), &[]).code,
+        1
+    );
     let without_web = compared(&layout(&red, &green), &layout(&red, &green)[..3], &[]);
-    assert_eq!(without_web.shows("No test ran in web, where the baseline has tests").code, 1);
+    assert_eq!(
+        without_web
+            .shows("No test ran in web, where the baseline has tests")
+            .code,
+        1
+    );
 }
 
 #[test]
 fn no_test_where_the_baseline_had_some_is_an_error() {
-    compared(&[("junit.xml", &green())], &[("lcov.info", &lcov("a.js", "1"))], &[])
-        .errs("though the baseline has tests");
+    compared(
+        &[("junit.xml", &green())],
+        &[("lcov.info", &lcov("a.js", "1"))],
+        &[],
+    )
+    .errs("though the baseline has tests");
 }
 
 #[test]
@@ -80,19 +132,38 @@ fn packages_and_vulnerabilities_are_compared() {
             &["kept@1", "up@2", "fresh@1"],
             &[("OLD", "high", "kept@1"), ("NEW", severity, "fresh@1")],
         );
-        compared(&[("bom.json", &before)], &[("bom.json", &sbom)], &["--fail-on-severity=high"])
+        compared(
+            &[("bom.json", &before)],
+            &[("bom.json", &sbom)],
+            &["--fail-on-severity=high"],
+        )
     };
     assert_eq!((after("low").code, after("high").code), (0, 1));
-    insta::assert_snapshot!(after("low").markdown.split_once("## Dependencies").unwrap().1);
+    insta::assert_snapshot!(
+        after("low")
+            .markdown
+            .split_once("## Dependencies")
+            .unwrap()
+            .1
+    );
 }
 
 /// Runs the base branch once per letter, each run with the last as its baseline.
 fn after_history(record: &str) -> Run {
     let workspace = Workspace::with(&[("a.js", "")]);
     let runs = record.chars().enumerate().map(|(nth, letter)| {
-        workspace
-            .file("junit.xml", junit(&[if letter == 'F' { fail("a", "no") } else { pass("a") }]));
-        workspace.file("lcov.info", lcov("a.js", &format!("{:0<30}", "1".repeat(nth))));
+        workspace.file(
+            "junit.xml",
+            junit(&[if letter == 'F' {
+                fail("a", "no")
+            } else {
+                pass("a")
+            }]),
+        );
+        workspace.file(
+            "lcov.info",
+            lcov("a.js", &format!("{:0<30}", "1".repeat(nth))),
+        );
         workspace.run(&["--baseline=debrief-results", "--fail-on=new"])
     });
     runs.collect::<Vec<_>>().pop().unwrap()
@@ -102,9 +173,13 @@ fn after_history(record: &str) -> Run {
 fn a_test_that_flips_is_marked_flaky_and_not_forgiven_for_it() {
     let run = after_history("PFPFPF");
     assert_eq!((run.failure("change"), run.code), ("flaky", 1));
-    run.shows("flaky: failed 2 of the last 5 base runs").shows("Trend over 6 runs: `▁▂▄▅▇█`");
+    run.shows("flaky: failed 2 of the last 5 base runs")
+        .shows("Trend over 6 runs: `▁▂▄▅▇█`");
     assert_eq!(
-        [after_history("PPFF").failure("change"), after_history("FFPF").failure("change")],
+        [
+            after_history("PPFF").failure("change"),
+            after_history("FFPF").failure("change")
+        ],
         ["existing", "new"]
     );
 }
@@ -113,7 +188,10 @@ fn a_test_that_flips_is_marked_flaky_and_not_forgiven_for_it() {
 fn the_history_is_bounded() {
     let history = &after_history(&format!("F{}F", "P".repeat(22))).evidence["history"];
     assert_eq!(
-        (history["coverage"].as_array().unwrap().len(), &history["tests"][0]["record"]),
+        (
+            history["coverage"].as_array().unwrap().len(),
+            &history["tests"][0]["record"]
+        ),
         (20, &json!("PF"))
     );
 }
@@ -122,7 +200,9 @@ fn the_history_is_bounded() {
 fn an_unusable_baseline_is_one_line_and_forgives_nothing() {
     let workspace = Workspace::with(&[("junit.xml", &red())]);
     let run = || workspace.run(&["--baseline=base", "--fail-on=new"]);
-    run().is("fail").shows("No baseline to compare with: its evidence.json cannot be read");
+    run()
+        .is("fail")
+        .shows("No baseline to compare with: its evidence.json cannot be read");
     let faults = [
         (
             "evidence.json",
@@ -130,8 +210,16 @@ fn an_unusable_baseline_is_one_line_and_forgives_nothing() {
             "a newer debrief wrote it in format version 2, and this one reads up to 1",
         ),
         ("evidence.json", "{}", "states no version"),
-        ("ci-results.json", r#"{"tests": ["#, "its ci-results.json is broken at line 1"),
-        ("ci-results.json", r#"{"tests": []}"#, "are of different runs"),
+        (
+            "ci-results.json",
+            r#"{"tests": ["#,
+            "its ci-results.json is broken at line 1",
+        ),
+        (
+            "ci-results.json",
+            r#"{"tests": []}"#,
+            "are of different runs",
+        ),
     ];
     for (name, content, words) in faults {
         workspace.run(&["--output=base"]);

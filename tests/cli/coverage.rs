@@ -21,7 +21,10 @@ fn shards_merge_their_functions_and_branches() {
         )
     };
     let run = Workspace::with(&[("1.info", &shard(1, 0)), ("2.info", &shard(0, 1))]).run(&[]);
-    assert_eq!((run.ratio("functions"), run.ratio("branches")), ([2, 2], [2, 2]));
+    assert_eq!(
+        (run.ratio("functions"), run.ratio("branches")),
+        ([2, 2], [2, 2])
+    );
 }
 
 #[test]
@@ -73,7 +76,12 @@ fn components_are_summed_and_the_least_covered_files_listed() {
         ("api/go.mod", "module api"),
         ("web/package.json", "{}"),
     ]);
-    let run = workspace.sources(&["api/a.go", "web/a.js", "web/lib/b.js"]).run(&[]);
-    assert_eq!((run.ratio("lines"), run.issues()), ([5, 9], vec!["coverage.outside_repository"]));
+    let run = workspace
+        .sources(&["api/a.go", "web/a.js", "web/lib/b.js"])
+        .run(&[]);
+    assert_eq!(
+        (run.ratio("lines"), run.issues()),
+        ([5, 9], vec!["coverage.outside_repository"])
+    );
     insta::assert_snapshot!(run.markdown.split_once("## Coverage").unwrap().1);
 }

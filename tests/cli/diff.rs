@@ -6,9 +6,15 @@ use crate::support::{Run, Workspace};
 fn changed(files: &[&str], change: impl AsRef<[u8]>, arguments: &[&str]) -> Run {
     let workspace = Workspace::with(&[(
         "lcov.info",
-        &files.iter().map(|path| lcov(path, "11 00 0101")).collect::<String>(),
+        &files
+            .iter()
+            .map(|path| lcov(path, "11 00 0101"))
+            .collect::<String>(),
     )]);
-    workspace.sources(files).sources(&["new.js", "new.test.js"]).file("change.diff", change);
+    workspace
+        .sources(files)
+        .sources(&["new.js", "new.test.js"])
+        .file("change.diff", change);
     workspace.run(&[&["--diff", "change.diff"], arguments].concat())
 }
 
@@ -31,7 +37,10 @@ fn every_way_of_writing_a_diff_gives_the_same_lines() {
     let headers = [
         ("a.js", "--- a.js\n+++ a.js\n"),
         ("b/a.js", "--- b/a.js\n+++ b/a.js\n"),
-        ("a.js", "--- old/a.js\t2025-01-15\n+++ new/a.js\t2025-01-15\n"),
+        (
+            "a.js",
+            "--- old/a.js\t2025-01-15\n+++ new/a.js\t2025-01-15\n",
+        ),
         (
             "a.js",
             "Subject: [PATCH] x\n---\ndiff --git a/old.js b/a.js\nrename to a.js\n--- a/old.js\n+++ b/a.js\n",
@@ -57,7 +66,10 @@ fn every_way_of_writing_a_diff_gives_the_same_lines() {
 #[test]
 fn content_is_never_taken_for_a_header() {
     let change = "--- a/a.js\n+++ b/a.js\n@@ -1,2 +1,3 @@\n--- a/b.js\n\\ No newline at end of file\n+++ b/b.js\n+@@ -1 +1 @@\n\n";
-    assert_eq!(changed(&["a.js", "b.js"], change, &[]).ratio("patch"), [2, 2]);
+    assert_eq!(
+        changed(&["a.js", "b.js"], change, &[]).ratio("patch"),
+        [2, 2]
+    );
 }
 
 #[test]
@@ -89,7 +101,10 @@ fn a_changed_file_whose_coverage_is_ambiguous_passes_no_gate() {
 fn the_diff_may_come_on_standard_input_and_start_above_the_root() {
     let workspace = Workspace::with(&[
         ("web/lcov.info", &lcov("a.js", "10")),
-        ("change.diff", &(diff("web/a.js", 1, 2) + &diff("api/a.js", 1, 1))),
+        (
+            "change.diff",
+            &(diff("web/a.js", 1, 2) + &diff("api/a.js", 1, 1)),
+        ),
     ]);
     workspace.sources(&["web/a.js"]).track(&["web/a.js"]);
     let input = std::fs::File::open(workspace.root.join("change.diff")).unwrap();
@@ -108,7 +123,13 @@ fn failures_in_changed_code_come_first() {
     );
     let workspace =
         Workspace::with(&[("junit.xml", &report), ("change.diff", &diff("b.js", 1, 1))]);
-    let run = workspace.sources(&["a.js", "b.js"]).run(&["--diff=change.diff"]);
-    assert!(run.stdout.starts_with("FAIL Cart › b (in changed code)"), "{}", run.stdout);
+    let run = workspace
+        .sources(&["a.js", "b.js"])
+        .run(&["--diff=change.diff"]);
+    assert!(
+        run.stdout.starts_with("FAIL Cart › b (in changed code)"),
+        "{}",
+        run.stdout
+    );
     assert!(run.markdown.find("Cart › b") < run.markdown.find("Cart › a"));
 }

@@ -11,7 +11,11 @@ fn a_format_is_known_by_content_in_ignored_folders_too() {
         (".hidden/cover.txt", "mode: set\na.go:1.1,2.2 1 1\n"),
     ]);
     assert_eq!(
-        workspace.track(&[".gitignore"]).run(&[]).is("pass").reports(),
+        workspace
+            .track(&[".gitignore"])
+            .run(&[])
+            .is("pass")
+            .reports(),
         [".hidden/cover.txt", "out/results"]
     );
 }
@@ -42,8 +46,13 @@ fn what_is_not_this_jobs_result_is_left_out() {
     for folder in folders {
         workspace.file(&format!("{folder}/junit.xml"), red());
     }
-    workspace.file("old/junit-results.xml", red()).track(&["fixtures"]);
-    assert_eq!(workspace.run(&[]).is("pass").reports(), ["packages/cache/junit.xml"]);
+    workspace
+        .file("old/junit-results.xml", red())
+        .track(&["fixtures"]);
+    assert_eq!(
+        workspace.run(&[]).is("pass").reports(),
+        ["packages/cache/junit.xml"]
+    );
     for named in ["fixtures/junit.xml", "node_modules/x", "vendor/**/*.xml"] {
         workspace.run(&[named]).is("fail");
     }
@@ -53,9 +62,15 @@ fn what_is_not_this_jobs_result_is_left_out() {
 
 #[test]
 fn a_nested_checkouts_fixtures_are_left_out_too() {
-    let (outer, inner) =
-        (Workspace::with(&[("junit.xml", &green())]), Workspace::with(&[("junit.xml", &red())]));
-    std::fs::rename(&inner.track(&["junit.xml"]).root, outer.root.join("library")).unwrap();
+    let (outer, inner) = (
+        Workspace::with(&[("junit.xml", &green())]),
+        Workspace::with(&[("junit.xml", &red())]),
+    );
+    std::fs::rename(
+        &inner.track(&["junit.xml"]).root,
+        outer.root.join("library"),
+    )
+    .unwrap();
     outer.run(&[]).is("pass");
 }
 
@@ -69,16 +84,25 @@ fn a_second_run_does_not_read_the_first_ones_output() {
         ]);
         let arguments = ["--junit", "--cobertura", "--debug", "--output", output];
         assert_eq!(workspace.run(&arguments).code, 1);
-        assert_eq!(workspace.file("junit.xml", green()).run(&arguments).code, 0, "{output}");
+        assert_eq!(
+            workspace.file("junit.xml", green()).run(&arguments).code,
+            0,
+            "{output}"
+        );
         assert_eq!(workspace.run(&[]).reports(), ["junit.xml", "lcov.info"]);
     }
 }
 
 #[test]
 fn a_runners_files_in_the_output_folder_are_read_and_kept() {
-    let workspace =
-        Workspace::with(&[("out/junit-results.xml", &red()), ("out/debug/notes.json", "{}")]);
-    assert_eq!([(); 2].map(|()| workspace.run(&["--output", "out"]).code), [1, 1]);
+    let workspace = Workspace::with(&[
+        ("out/junit-results.xml", &red()),
+        ("out/debug/notes.json", "{}"),
+    ]);
+    assert_eq!(
+        [(); 2].map(|()| workspace.run(&["--output", "out"]).code),
+        [1, 1]
+    );
     assert!(workspace.has("out/debug/notes.json"));
 }
 
@@ -89,24 +113,43 @@ fn exclude_takes_names_paths_and_globs() {
         workspace.run(&["--exclude", pattern]).is("pass");
     }
     workspace.run(&["--exclude", "/old"]).is("fail");
-    workspace.run(&["--exclude", "a[b"]).refuses("exclude takes a glob");
+    workspace
+        .run(&["--exclude", "a[b"])
+        .refuses("exclude takes a glob");
 }
 
 #[test]
 fn the_search_starts_in_the_current_folder_and_paths_start_at_the_root() {
-    let workspace =
-        Workspace::with(&[("api/junit.xml", &green()), ("web/junit.xml", &red()), ("README", "")]);
-    let mut command = workspace.track(&["README"]).command(&["--output", "../debrief-results"]);
+    let workspace = Workspace::with(&[
+        ("api/junit.xml", &green()),
+        ("web/junit.xml", &red()),
+        ("README", ""),
+    ]);
+    let mut command = workspace
+        .track(&["README"])
+        .command(&["--output", "../debrief-results"]);
     assert_eq!(
-        workspace.finish(command.current_dir(workspace.root.join("api"))).is("pass").reports(),
+        workspace
+            .finish(command.current_dir(workspace.root.join("api")))
+            .is("pass")
+            .reports(),
         ["api/junit.xml"]
     );
-    assert_eq!(workspace.run(&["--root", "web"]).reports(), ["../api/junit.xml", "junit.xml"]);
+    assert_eq!(
+        workspace.run(&["--root", "web"]).reports(),
+        ["../api/junit.xml", "junit.xml"]
+    );
 }
 
 #[test]
 fn a_broken_file_counts_if_it_is_named_like_a_report() {
-    for name in ["TEST-Cart.xml", "JUnit.XML", "run.trx", "app.cdx.json", "coverage.xml"] {
+    for name in [
+        "TEST-Cart.xml",
+        "JUnit.XML",
+        "run.trx",
+        "app.cdx.json",
+        "coverage.xml",
+    ] {
         find(name, "").errs(&format!("{name} is empty"));
         find(name, "\0\0\0garbage").errs(name);
     }
@@ -116,7 +159,10 @@ fn a_broken_file_counts_if_it_is_named_like_a_report() {
         ("failsafe-summary.xml", "<failsafe-summary/>"),
         ("junit-platform.xml", "<config/>"),
     ];
-    Workspace::with(&others).file("junit.xml", green()).run(&[]).is("pass");
+    Workspace::with(&others)
+        .file("junit.xml", green())
+        .run(&[])
+        .is("pass");
     read("pom.xml", "<project/>").errs("pom.xml is not in a report format that debrief reads");
     assert_eq!(find("lcov.info", "").is("pass").ratio("lines"), [0, 0]);
 }
@@ -125,20 +171,33 @@ fn a_broken_file_counts_if_it_is_named_like_a_report() {
 fn lookalikes_are_no_reports() {
     let lookalikes = [
         ("build.log", "1..2\nok 1 - fetched\nnot ok 2 - cached\n"),
-        ("out.txt", "Running checks\nok 1 database\nnot ok 2 cache\n1..2\n"),
+        (
+            "out.txt",
+            "Running checks\nok 1 database\nnot ok 2 cache\n1..2\n",
+        ),
         ("go.txt", "ok  \texample.com/shop\t0.1s\n"),
-        ("job.txt", "+ cat events\n{\"Action\":\"fail\",\"Package\":\"p\"}\n"),
+        (
+            "job.txt",
+            "+ cat events\n{\"Action\":\"fail\",\"Package\":\"p\"}\n",
+        ),
         (
             "suite.json",
             r#"{"tests":[{"name":"a","status":"failed"}],"results":{"tests":3},"stats":{}}"#,
         ),
-        ("policy.json", r#"{"Action":"s3:GetObject","Effect":"Allow"}"#),
+        (
+            "policy.json",
+            r#"{"Action":"s3:GetObject","Effect":"Allow"}"#,
+        ),
         ("assembly.xml", "<assembly><id>dist</id></assembly>"),
         ("lint.xml", "<report><issue/></report>"),
         ("cppunit.xml", "<TestRun><FailedTests/></TestRun>"),
     ];
     assert_eq!(
-        Workspace::with(&lookalikes).file("junit.xml", green()).run(&[]).is("pass").reports(),
+        Workspace::with(&lookalikes)
+            .file("junit.xml", green())
+            .run(&[])
+            .is("pass")
+            .reports(),
         ["junit.xml"]
     );
 }
@@ -148,10 +207,20 @@ fn an_sbom_that_is_not_read_is_an_error_only_where_it_matters() {
     let xml = r#"<bom xmlns="http://cyclonedx.org/schema/bom/1.6"/>"#;
     let workspace = Workspace::with(&[("junit.xml", &green()), ("target/bom.xml", xml)]);
     assert_eq!(workspace.run(&[]).is("pass").issues(), ["sbom.unsupported"]);
-    workspace.run(&["--deny-license", "GPL-3.0"]).errs("bom.xml is an SBOM in a format or version");
-    workspace.run(&["target/bom.xml"]).errs("bom.xml is an SBOM in a format or version");
+    workspace
+        .run(&["--deny-license", "GPL-3.0"])
+        .errs("bom.xml is an SBOM in a format or version");
+    workspace
+        .run(&["target/bom.xml"])
+        .errs("bom.xml is an SBOM in a format or version");
     workspace.file("target/bom.json", cyclonedx(&["a@1"], &[]));
-    assert!(workspace.run(&["--deny-license", "GPL-3.0"]).is("pass").issues().is_empty());
+    assert!(
+        workspace
+            .run(&["--deny-license", "GPL-3.0"])
+            .is("pass")
+            .issues()
+            .is_empty()
+    );
 }
 
 fn ctrf(tests: &[(&str, &str)]) -> String {
@@ -167,11 +236,19 @@ fn one_run_in_two_formats_counts_once_at_its_worst() {
     let both = junit(&[pass("adds"), pass("totals")]);
     let workspace = Workspace::with(&[
         ("junit.xml", &both),
-        ("ctrf.json", &ctrf(&[("Cart adds", "passed"), ("Cart totals", "failed")])),
+        (
+            "ctrf.json",
+            &ctrf(&[("Cart adds", "passed"), ("Cart totals", "failed")]),
+        ),
     ]);
     assert_eq!(workspace.run(&[]).is("fail").counts(), [1, 1, 0]);
-    workspace.run(&["--expect-reports", "2"]).errs("Found 1 distinct test report");
-    workspace.file("ctrf.json", ctrf(&[("Cart adds", "passed"), ("Cart ships", "failed")]));
+    workspace
+        .run(&["--expect-reports", "2"])
+        .errs("Found 1 distinct test report");
+    workspace.file(
+        "ctrf.json",
+        ctrf(&[("Cart adds", "passed"), ("Cart ships", "failed")]),
+    );
     assert_eq!(workspace.run(&[]).counts(), [3, 1, 0]);
 }
 
@@ -190,7 +267,9 @@ fn equal_names_in_other_classes_or_components_are_other_tests() {
     let nunit =
         r#"<test-run><test-case name="adds" classname="Stock" result="Passed"/></test-run>"#;
     assert_eq!(
-        Workspace::with(&[("junit.xml", &green()), ("n.xml", nunit)]).run(&[]).counts(),
+        Workspace::with(&[("junit.xml", &green()), ("n.xml", nunit)])
+            .run(&[])
+            .counts(),
         [2, 0, 0]
     );
     let twin = ctrf(&[("Cart adds", "passed")]);
@@ -215,9 +294,10 @@ fn testngs_copies_of_a_run_do_not_count() {
             junit(&[fail("totals", "no")])
         )
     };
-    for (folder, kept) in
-        [("target/surefire-reports", "TEST-TestSuite.xml"), ("test-output", "testng-results.xml")]
-    {
+    for (folder, kept) in [
+        ("target/surefire-reports", "TEST-TestSuite.xml"),
+        ("test-output", "testng-results.xml"),
+    ] {
         let workspace = Workspace::new();
         workspace
             .file(&format!("{folder}/testng-results.xml"), testng)
@@ -227,7 +307,10 @@ fn testngs_copies_of_a_run_do_not_count() {
             workspace.file(&format!("{folder}/{kept}"), junit(&[fail("totals", "no")]));
         }
         let run = workspace.run(&[]);
-        assert_eq!((run.counts(), run.reports()), ([0, 1, 0], vec![&*format!("{folder}/{kept}")]));
+        assert_eq!(
+            (run.counts(), run.reports()),
+            ([0, 1, 0], vec![&*format!("{folder}/{kept}")])
+        );
     }
 }
 
@@ -235,8 +318,14 @@ fn testngs_copies_of_a_run_do_not_count() {
 fn a_report_may_share_its_name_with_the_runners_settings() {
     let workspace = Workspace::new();
     workspace
-        .file("phpunit.xml", "<phpunit><testsuites><testsuite name='all'/></testsuites></phpunit>")
+        .file(
+            "phpunit.xml",
+            "<phpunit><testsuites><testsuite name='all'/></testsuites></phpunit>",
+        )
         .file("build/phpunit.xml", junit(&[fail("totals", "no")]));
     let run = workspace.run(&[]);
-    assert_eq!((run.counts(), run.reports()), ([0, 1, 0], vec!["build/phpunit.xml"]));
+    assert_eq!(
+        (run.counts(), run.reports()),
+        ([0, 1, 0], vec!["build/phpunit.xml"])
+    );
 }

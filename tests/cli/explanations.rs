@@ -10,8 +10,14 @@ use crate::support::{Workspace, project_file, read};
 
 #[test]
 fn the_two_sides_are_never_swapped_or_invented() {
-    let (messages, workspace) = (project_file("tests/fixtures/messages.txt"), Workspace::new());
-    let blocks = messages.split("\n=== .").skip(1).map(|block| block.split_once('\n').unwrap());
+    let (messages, workspace) = (
+        project_file("tests/fixtures/messages.txt"),
+        Workspace::new(),
+    );
+    let blocks = messages
+        .split("\n=== .")
+        .skip(1)
+        .map(|block| block.split_once('\n').unwrap());
     let (wanted, cases): (Vec<_>, Vec<_>) = blocks
         .enumerate()
         .map(|(nth, (heading, text))| {
@@ -23,11 +29,22 @@ fn the_two_sides_are_never_swapped_or_invented() {
         })
         .unzip();
     let run = workspace.file("junit.xml", junit(&cases)).run(&[]);
-    let found = run.evidence["failures"].as_array().unwrap().iter().map(|failure| {
-        let [expected, observed] =
-            ["expectation", "observed"].map(|field| failure[field].as_str().unwrap());
-        format!("{} | {observed}", if expected.starts_with("The ") { "-" } else { expected })
-    });
+    let found = run.evidence["failures"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|failure| {
+            let [expected, observed] =
+                ["expectation", "observed"].map(|field| failure[field].as_str().unwrap());
+            format!(
+                "{} | {observed}",
+                if expected.starts_with("The ") {
+                    "-"
+                } else {
+                    expected
+                }
+            )
+        });
     let wrong: Vec<_> = wanted
         .iter()
         .zip(found)
@@ -52,7 +69,10 @@ fn long_values_show_where_they_differ() {
     let value = |last| format!("'{}{last}'", "x".repeat(2_000));
     let run = read(
         "a.xml",
-        junit(&[fail("a", &format!("expected {} to equal {}", value("found"), value("wanted")))]),
+        junit(&[fail(
+            "a",
+            &format!("expected {} to equal {}", value("found"), value("wanted")),
+        )]),
     );
     assert!(
         run.failure("expectation").ends_with("xwanted'") && run.failure("observed").len() < 100
@@ -63,15 +83,27 @@ fn long_values_show_where_they_differ() {
 fn the_resolution_fits_the_kind_of_failure() {
     let advice = [
         ("expected 41 to equal 42", "The value is 1 too low."),
-        ("expected 0.30000000000000004 to equal 0.3", "floating-point rounding"),
+        (
+            "expected 0.30000000000000004 to equal 0.3",
+            "floating-point rounding",
+        ),
         ("expected 'a ' to equal 'a'", "only in white space"),
         ("expected '3' to equal 3", "only in type"),
-        ("expected [ 2, 1 ] to deeply equal [ 1, 2 ]", "another order"),
+        (
+            "expected [ 2, 1 ] to deeply equal [ 1, 2 ]",
+            "another order",
+        ),
         ("expected 'a timeout' to equal 'no timeout'", "Fix the code"),
-        ("expected [Function] to throw an error", "guard that should reject"),
+        (
+            "expected [Function] to throw an error",
+            "guard that should reject",
+        ),
         ("Error: Snapshot `a 1` mismatched", "snapshot"),
         ("Error: Test timed out in 50ms.", "what it waits for"),
-        ("ModuleNotFoundError: No module named 'yaml'", "\"yaml\" could not be loaded"),
+        (
+            "ModuleNotFoundError: No module named 'yaml'",
+            "\"yaml\" could not be loaded",
+        ),
         (
             "dial tcp 127.0.0.1:6379: connect: connection refused",
             "Nothing answered at 127.0.0.1:6379.",
@@ -82,7 +114,11 @@ fn the_resolution_fits_the_kind_of_failure() {
     ];
     for (text, words) in advice {
         let run = read("a.xml", junit(&[fail("a", text)]));
-        assert!(run.failure("resolution").contains(words), "{text}: {}", run.failure("resolution"));
+        assert!(
+            run.failure("resolution").contains(words),
+            "{text}: {}",
+            run.failure("resolution")
+        );
     }
     let setup = r#"<testcase name="a"><error message='failed on setup with "KeyError: 1"'>E   KeyError: 1</error></testcase>"#;
     assert!(

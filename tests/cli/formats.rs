@@ -28,13 +28,26 @@ fn each_format_is_found_and_says_the_same() {
         let run = in_shop(
             &format!(
                 "out/data.{}",
-                name.rsplit('.').next().unwrap().replace("trx", "xml").replace("tap", "txt")
+                name.rsplit('.')
+                    .next()
+                    .unwrap()
+                    .replace("trx", "xml")
+                    .replace("tap", "txt")
             ),
             text,
         );
-        assert_eq!(column(&run.evidence["reports"], "format"), [&format], "{}", run.stdout);
+        assert_eq!(
+            column(&run.evidence["reports"], "format"),
+            [&format],
+            "{}",
+            run.stdout
+        );
         if run.results.get("coverage").is_some() {
-            assert_eq!(run.is("pass").lines_of("src/cart.js"), Some([2, 3]), "{format}");
+            assert_eq!(
+                run.is("pass").lines_of("src/cart.js"),
+                Some([2, 3]),
+                "{format}"
+            );
             assert_eq!(
                 run.ratio("branches"),
                 if format == "go-cover" { [0, 0] } else { [1, 2] },
@@ -48,7 +61,11 @@ fn each_format_is_found_and_says_the_same() {
             );
         } else if run.results.get("sbom").is_some() {
             let package = json!({ "name": "a", "version": "1", "licenses": ["MIT"], "vulnerabilities": [{ "id": "EXAMPLE-1", "severity": "unknown" }] });
-            assert_eq!(run.is("pass").evidence["packages"], json!([package]), "{format}");
+            assert_eq!(
+                run.is("pass").evidence["packages"],
+                json!([package]),
+                "{format}"
+            );
         } else {
             assert_eq!(run.is("fail").counts(), [1, 1, 1], "{format}");
             let [expected, observed] = ["expectation", "observed"]
@@ -79,7 +96,10 @@ fn every_format_has_a_sample() {
 fn files_as_windows_and_editors_save_them_give_the_same_result() {
     for (format, name, text) in samples() {
         let utf16 = |bytes: fn(u16) -> [u8; 2]| {
-            format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+            format!("\u{FEFF}{text}")
+                .encode_utf16()
+                .flat_map(bytes)
+                .collect::<Vec<_>>()
         };
         let variants = [
             format!("\u{FEFF}{text}").into_bytes(),
@@ -126,7 +146,11 @@ fn xml_as_runners_really_write_it_is_read() {
 fn a_report_after_a_banner_is_found() {
     for format in ["mocha-json", "go-test-json"] {
         let banner = "> shop@1.0.0 test\n[info] starting\n".repeat(1_000);
-        assert_eq!(find("out.json", banner + &sample(format)).counts(), [1, 1, 1], "{format}");
+        assert_eq!(
+            find("out.json", banner + &sample(format)).counts(),
+            [1, 1, 1],
+            "{format}"
+        );
     }
 }
 
@@ -136,9 +160,15 @@ fn tapes_comments_name_its_tests() {
     let run = read("a.tap", tape);
     assert_eq!(
         (run.ids(), run.failure("observed")),
-        (vec!["adds › should be equal", "ships › should be equal"], "1")
+        (
+            vec!["adds › should be equal", "ships › should be equal"],
+            "1"
+        )
     );
-    assert_eq!(read("a.tap", "TAP version 13\n# took 3 s\nok 1 - adds\n1..1\n").ids(), ["adds"]);
+    assert_eq!(
+        read("a.tap", "TAP version 13\n# took 3 s\nok 1 - adds\n1..1\n").ids(),
+        ["adds"]
+    );
 }
 
 #[test]
@@ -148,7 +178,15 @@ fn ctest_tells_a_skip_from_a_test_that_could_not_start() {
     };
     let run = read(
         "a.xml",
-        junit(&["SKIP_RETURN_CODE=77", "Disabled", "", "Unable to find executable"].map(case)),
+        junit(
+            &[
+                "SKIP_RETURN_CODE=77",
+                "Disabled",
+                "",
+                "Unable to find executable",
+            ]
+            .map(case),
+        ),
     );
     assert_eq!(run.counts(), [0, 1, 3]);
 }
@@ -156,7 +194,10 @@ fn ctest_tells_a_skip_from_a_test_that_could_not_start() {
 #[test]
 fn each_trx_outcome_has_its_status() {
     let outcomes = [
-        (&["Passed", "PassedButRunAborted", "Completed", "Warning"][..], [1, 0, 0]),
+        (
+            &["Passed", "PassedButRunAborted", "Completed", "Warning"][..],
+            [1, 0, 0],
+        ),
         (&["Failed", "Error", "Timeout", "Aborted", ""], [0, 1, 0]),
         (
             &[
@@ -213,23 +254,48 @@ fn a_report_that_says_its_run_crashed_is_an_error() {
             r#"is-config="true" status="FAIL""#,
             "setUp failed",
         ),
-        ("ctrf", r#""status": "failed""#, r#""status": "passed""#, "declares 1 failure"),
-        ("rspec-json", r#"examples_count": 0"#, r#"examples_count": 1"#, "outside of examples"),
+        (
+            "ctrf",
+            r#""status": "failed""#,
+            r#""status": "passed""#,
+            "declares 1 failure",
+        ),
+        (
+            "rspec-json",
+            r#"examples_count": 0"#,
+            r#"examples_count": 1"#,
+            "outside of examples",
+        ),
         (
             "go-test-json",
             "a stray print",
             r#"{"Action":"build-fail","ImportPath":"shop/tax"}"#,
             "did not build",
         ),
-        ("go-test-json", r#""skip""#, r#""pause""#, "TestShips never ended"),
+        (
+            "go-test-json",
+            r#""skip""#,
+            r#""pause""#,
+            "TestShips never ended",
+        ),
         (
             "go-test-json",
             r#"{"Action":"fail","Package":"shop/test"}"#,
             "",
             "stops before the package's result",
         ),
-        ("dart-json", r#"{"type":"done","success":false}"#, "", "`done` event"),
-        ("dart-json", r#""success","hidden":true"#, r#""error","hidden":true"#, "loading failed"),
+        (
+            "dart-json",
+            r#"{"type":"done","success":false}"#,
+            "",
+            "`done` event",
+        ),
+        (
+            "dart-json",
+            r#""success","hidden":true"#,
+            r#""error","hidden":true"#,
+            "loading failed",
+        ),
         ("tap", "\n1..2", "\n1..3", "plans 3 tests and lists 2"),
         ("tap", "\n1..2", "", "no plan"),
         ("tap", "\n1..2", "\nBail out! no database", "no database"),
@@ -248,41 +314,98 @@ fn an_impossible_report_is_rejected_whole_with_its_line() {
             "</suite>\n    <testcase",
             "</suite> closes <testsuite> (line 10)",
         ),
-        ("junit", r#"name="adds""#, r#"name="adds" name="b""#, "name is given twice (line 4)"),
-        ("trx", "NotExecuted", "Exploded", r#"impossible outcome, "Exploded" (line 13)"#),
-        ("lcov", "DA:2,0", "DA:0,0", r#"impossible line number, "0" (line 6)"#),
-        ("lcov", "DA:2,0", "DA:2,-1", r#"impossible count, "-1" (line 6)"#),
+        (
+            "junit",
+            r#"name="adds""#,
+            r#"name="adds" name="b""#,
+            "name is given twice (line 4)",
+        ),
+        (
+            "trx",
+            "NotExecuted",
+            "Exploded",
+            r#"impossible outcome, "Exploded" (line 13)"#,
+        ),
+        (
+            "lcov",
+            "DA:2,0",
+            "DA:0,0",
+            r#"impossible line number, "0" (line 6)"#,
+        ),
+        (
+            "lcov",
+            "DA:2,0",
+            "DA:2,-1",
+            r#"impossible count, "-1" (line 6)"#,
+        ),
         (
             "lcov",
             "end_of_record",
             "SF:b.js\nend_of_record",
             "has no end_of_record for src/cart.js (line 11)",
         ),
-        ("cobertura", r#"hits="0""#, r#"hits="-2""#, "impossible count"),
-        ("clover", r#"num="2""#, r#"num="0""#, "impossible line number"),
-        ("jacoco", r#"nr="2""#, r#"nr="-2""#, "impossible line number"),
+        (
+            "cobertura",
+            r#"hits="0""#,
+            r#"hits="-2""#,
+            "impossible count",
+        ),
+        (
+            "clover",
+            r#"num="2""#,
+            r#"num="0""#,
+            "impossible line number",
+        ),
+        (
+            "jacoco",
+            r#"nr="2""#,
+            r#"nr="-2""#,
+            "impossible line number",
+        ),
         ("go-cover", "2.1,3.2", "3.1,2.2", "impossible block"),
-        ("istanbul-json", r#""1": 0"#, r#""1": -1"#, "a count of 0 or more (line 3)"),
+        (
+            "istanbul-json",
+            r#""1": 0"#,
+            r#""1": -1"#,
+            "a count of 0 or more (line 3)",
+        ),
         ("ctrf", "pending", "exploded", "impossible status"),
         ("cyclonedx", "1.6", "1.2", "an SBOM in a format or version"),
-        ("spdx", "SPDX-2.3", "SPDX-2.1", "an SBOM in a format or version"),
+        (
+            "spdx",
+            "SPDX-2.3",
+            "SPDX-2.1",
+            "an SBOM in a format or version",
+        ),
     ];
     for (format, sound, broken, words) in faults {
         let run = read("report", sample(format).replace(sound, broken));
-        assert!(run.errs(words).reports().is_empty() && run.counts() == [0, 0, 0], "{format}");
+        assert!(
+            run.errs(words).reports().is_empty() && run.counts() == [0, 0, 0],
+            "{format}"
+        );
     }
 }
 
 /// Large reports are read in pieces, cut where a record seems to start.
 #[test]
 fn a_large_report_reads_the_same_where_a_cut_falls_inside_a_record() {
-    let decoy =
-        format!("<![CDATA[{}]]>", r#"<testcase name="decoy"><failure/></testcase>"#.repeat(40_000));
-    let cases: Vec<_> = (0..40_000).map(|nth| pass(&format!("case {nth}"))).collect();
-    let plain =
-        format!("<testsuites><testsuite file=\"a.js\">{}</testsuite></testsuites>", junit(&cases));
-    let with_decoy =
-        plain.replacen("/>", &format!("><system-out>{decoy}</system-out></testcase>"), 1);
+    let decoy = format!(
+        "<![CDATA[{}]]>",
+        r#"<testcase name="decoy"><failure/></testcase>"#.repeat(40_000)
+    );
+    let cases: Vec<_> = (0..40_000)
+        .map(|nth| pass(&format!("case {nth}")))
+        .collect();
+    let plain = format!(
+        "<testsuites><testsuite file=\"a.js\">{}</testsuite></testsuites>",
+        junit(&cases)
+    );
+    let with_decoy = plain.replacen(
+        "/>",
+        &format!("><system-out>{decoy}</system-out></testcase>"),
+        1,
+    );
     let run = read("a.xml", &plain);
     assert_eq!(
         (run.is("pass").counts(), &run.tests()[39_999]["sourceFile"]),

@@ -14,7 +14,10 @@ fn a_coverage_gate_compares_exactly_and_says_what_would_meet_it() {
     let covering = |covered, total| {
         Workspace::with(&[(
             "lcov.info",
-            &lcov("a.js", &("1".repeat(covered) + &"0".repeat(total - covered))),
+            &lcov(
+                "a.js",
+                &("1".repeat(covered) + &"0".repeat(total - covered)),
+            ),
         )])
     };
     covering(29, 100).run(&["--min-coverage", "29"]).is("pass");
@@ -23,7 +26,10 @@ fn a_coverage_gate_compares_exactly_and_says_what_would_meet_it() {
         message(run.is("fail")),
         "Line coverage is 79.96% (1,999 of 2,500 lines), below 80%: cover 1 more line."
     );
-    covering(2, 3).run(&["--min-coverage", "66.67"]).is("fail").shows("66.66%");
+    covering(2, 3)
+        .run(&["--min-coverage", "66.67"])
+        .is("fail")
+        .shows("66.66%");
 }
 
 #[test]
@@ -36,7 +42,9 @@ fn a_gate_with_nothing_measured_is_an_error() {
         "--fail-on-severity=low",
         "--deny-license=MIT",
     ] {
-        workspace.run(&[gate, "--diff=change.diff"]).errs("cannot be judged");
+        workspace
+            .run(&[gate, "--diff=change.diff"])
+            .errs("cannot be judged");
     }
     workspace
         .file("bom.json", bom(json!({})))
@@ -74,12 +82,20 @@ fn coverage_may_drop_by_exactly_what_is_allowed() {
 #[test]
 fn a_severity_gate_trips_at_its_level_and_on_unknown() {
     let finding = |severity| {
-        Workspace::with(&[("bom.json", &cyclonedx(&["a@1"], &[("CVE-1", severity, "a@1")]))])
+        Workspace::with(&[(
+            "bom.json",
+            &cyclonedx(&["a@1"], &[("CVE-1", severity, "a@1")]),
+        )])
     };
-    for (severity, status) in
-        [("critical", "fail"), ("high", "fail"), ("medium", "pass"), ("unknown", "fail")]
-    {
-        finding(severity).run(&["--fail-on-severity", "High"]).is(status);
+    for (severity, status) in [
+        ("critical", "fail"),
+        ("high", "fail"),
+        ("medium", "pass"),
+        ("unknown", "fail"),
+    ] {
+        finding(severity)
+            .run(&["--fail-on-severity", "High"])
+            .is(status);
     }
     finding("high")
         .run(&["--fail-on-severity=high", "--allow-vulnerability=x,cve-1"])
@@ -92,14 +108,26 @@ fn a_licence_gate_evaluates_expressions() {
     let rulings = [
         ("MIT OR GPL-3.0-only", "GPL-3.0-only", "pass"),
         ("MIT AND GPL-3.0-only", "GPL-3.0-only", "fail"),
-        ("(MIT OR GPL-3.0-only) AND Apache-2.0", "MIT,GPL-3.0-only", "fail"),
+        (
+            "(MIT OR GPL-3.0-only) AND Apache-2.0",
+            "MIT,GPL-3.0-only",
+            "fail",
+        ),
         ("LGPL-3.0-only", "GPL-3.0-only", "pass"),
         ("MIT-0", "MIT", "pass"),
         ("GPL-3.0-or-later", "gpl-3.0", "fail"),
         ("GPL-3.0", "GPL-3.0-only", "fail"),
         ("GPL-2.0+", "GPL-2.0-or-later", "fail"),
-        ("GPL-2.0-only WITH Classpath-exception-2.0", "GPL-2.0-only", "fail"),
-        ("GNU General Public License v3.0 only", "GPL-3.0-only", "fail"),
+        (
+            "GPL-2.0-only WITH Classpath-exception-2.0",
+            "GPL-2.0-only",
+            "fail",
+        ),
+        (
+            "GNU General Public License v3.0 only",
+            "GPL-3.0-only",
+            "fail",
+        ),
         ("LicenseRef-Own AND (broken", "LicenseRef-Own", "fail"),
     ];
     for (license, denied, status) in rulings {
@@ -107,7 +135,9 @@ fn a_licence_gate_evaluates_expressions() {
             json!({ "components": [{ "name": "a", "licenses": [{ "expression": license }] }] }),
         );
         assert_eq!(
-            Workspace::with(&[("bom.json", &sbom)]).run(&["--deny-license", denied]).results["status"],
+            Workspace::with(&[("bom.json", &sbom)])
+                .run(&["--deny-license", denied])
+                .results["status"],
             status,
             "{license}"
         );

@@ -29,21 +29,33 @@ fn verdicts(server: &Server<GitHub>) -> Vec<String> {
     server
         .comments()
         .iter()
-        .map(|body| body.split_whitespace().find(|word| word.ends_with(':')).unwrap().into())
+        .map(|body| {
+            body.split_whitespace()
+                .find(|word| word.ends_with(':'))
+                .unwrap()
+                .into()
+        })
         .collect()
 }
 
 #[test]
 fn a_pull_request_gets_a_comment_a_summary_annotations_and_outputs() {
     let server = server();
-    server.merge('3', '2', '1', vec![changed("src/shop/coupon.py", &hunk(4, 6))]);
+    server.merge(
+        '3',
+        '2',
+        '1',
+        vec![changed("src/shop/coupon.py", &hunk(4, 6))],
+    );
     let finished = server.run(&Workspace::example(), &step());
     finished.run.is("fail");
     assert!(server.comments()[0].ends_with(&finished.summary));
     insta::assert_snapshot!("comment.md", finished.summary);
     insta::assert_snapshot!(
         "commands",
-        [finished.commands("error"), finished.commands("warning")].concat().join("\n")
+        [finished.commands("error"), finished.commands("warning")]
+            .concat()
+            .join("\n")
     );
     insta::assert_debug_snapshot!("outputs", finished.outputs);
     assert!(!format!("{:?}", finished.run).contains(TOKEN) && !finished.run.junit.is_empty());
@@ -55,10 +67,25 @@ fn one_comment_per_key_is_edited_on_any_page_and_never_anothers() {
     let server = server();
     server.run(&testing(red()), &step());
     let own = server.state().api.comments.remove(0);
-    let pasted = Comment { author: "someone", body: own.body.clone() };
+    let pasted = Comment {
+        author: "someone",
+        body: own.body.clone(),
+    };
     server.state().api.comments = [
-        vec![pasted.clone(), Comment { author: "", body: own.body.clone() }],
-        vec![Comment { author: BOT, body: "hello".into() }; 250],
+        vec![
+            pasted.clone(),
+            Comment {
+                author: "",
+                body: own.body.clone(),
+            },
+        ],
+        vec![
+            Comment {
+                author: BOT,
+                body: "hello".into()
+            };
+            250
+        ],
         vec![own],
     ]
     .concat();
@@ -69,9 +96,17 @@ fn one_comment_per_key_is_edited_on_any_page_and_never_anothers() {
             && comments[0].body == pasted.body
             && comments[252].body.contains("Pass:")
     );
-    server
-        .run(&testing(red()), &step().with("INPUT_MATRIX", r#"{"python": "3.13", "extra": true}"#));
-    assert!(server.comments().last().unwrap().contains("`CI / test (Linux, true, 3.13)`"));
+    server.run(
+        &testing(red()),
+        &step().with("INPUT_MATRIX", r#"{"python": "3.13", "extra": true}"#),
+    );
+    assert!(
+        server
+            .comments()
+            .last()
+            .unwrap()
+            .contains("`CI / test (Linux, true, 3.13)`")
+    );
 }
 
 #[test]
@@ -81,7 +116,10 @@ fn an_older_run_and_a_green_twin_do_not_overwrite() {
     server.run(&testing(green()), &Step::pull_request('5', '4', '1'));
     server.run(&testing(green()), &Step { run: 101, ..step() });
     assert_eq!(verdicts(&server), ["Fail:"]);
-    server.run(&testing(green()), &Step { run: 101, ..step() }.with("GITHUB_RUN_ATTEMPT", "2"));
+    server.run(
+        &testing(green()),
+        &Step { run: 101, ..step() }.with("GITHUB_RUN_ATTEMPT", "2"),
+    );
     assert_eq!(verdicts(&server), ["Pass:"]);
 }
 
@@ -89,10 +127,10 @@ fn an_older_run_and_a_green_twin_do_not_overwrite() {
 fn on_failure_stays_silent_until_it_fails_and_then_turns_green() {
     let server = server();
     let run = |report, run| {
-        drop(
-            server
-                .run(&testing(report), &Step { run, ..step() }.with("INPUT_COMMENT", "on-failure")),
-        )
+        drop(server.run(
+            &testing(report),
+            &Step { run, ..step() }.with("INPUT_COMMENT", "on-failure"),
+        ))
     };
     run(green(), 1);
     server.run(&testing(red()), &step().with("INPUT_COMMENT", "never"));
@@ -108,20 +146,46 @@ fn each_event_finds_its_pull_request_and_its_diff() {
     let queued = json!({ "merge_group": { "base_sha": sha('1'), "base_ref": "refs/heads/main" } });
     let events = [
         (
-            Step::new("pull_request_target", '9', json!({ "pull_request": pull('2', '1') })),
+            Step::new(
+                "pull_request_target",
+                '9',
+                json!({ "pull_request": pull('2', '1') }),
+            ),
             true,
             true,
         ),
-        (Step::new("workflow_run", '9', json!({ "workflow_run": triggering })), true, true),
-        (Step { reference: "refs/heads/topic".into(), ..Step::push('2') }, true, true),
-        (Step { reference: "refs/heads/other".into(), ..Step::push('8') }, false, false),
+        (
+            Step::new("workflow_run", '9', json!({ "workflow_run": triggering })),
+            true,
+            true,
+        ),
+        (
+            Step {
+                reference: "refs/heads/topic".into(),
+                ..Step::push('2')
+            },
+            true,
+            true,
+        ),
+        (
+            Step {
+                reference: "refs/heads/other".into(),
+                ..Step::push('8')
+            },
+            false,
+            false,
+        ),
         (Step::push('2'), false, false),
         (Step::new("merge_group", '2', queued), false, true),
     ];
     for (step, comments, has_diff) in events {
         let server = server();
         server.state().api.pulls = vec![pull('2', '1')];
-        server.state().api.changes.insert((sha('1'), sha('2')), vec![changed("a.js", &hunk(1, 2))]);
+        server
+            .state()
+            .api
+            .changes
+            .insert((sha('1'), sha('2')), vec![changed("a.js", &hunk(1, 2))]);
         let finished = server.run(&testing(red()), &step);
         let seen = (
             server.comments().len() == 1,
@@ -129,14 +193,21 @@ fn each_event_finds_its_pull_request_and_its_diff() {
             finished.warning(),
         );
         assert_eq!(seen, (comments, has_diff, None), "{}", step.event);
-        assert_eq!(server.state().api.artifacts.len(), usize::from(step.event == "push"));
+        assert_eq!(
+            server.state().api.artifacts.len(),
+            usize::from(step.event == "push")
+        );
     }
 }
 
 #[test]
 fn a_checkout_of_the_head_is_numbered_by_the_head() {
     let (server, workspace) = (server(), testing(green()));
-    server.state().api.changes.insert((sha('1'), sha('2')), vec![changed("a.js", &hunk(1, 1))]);
+    server
+        .state()
+        .api
+        .changes
+        .insert((sha('1'), sha('2')), vec![changed("a.js", &hunk(1, 1))]);
     workspace.file(".git/HEAD", sha('2'));
     assert_eq!(server.run(&workspace, &step()).run.ratio("patch"), [1, 1]);
 }
@@ -145,8 +216,15 @@ fn a_checkout_of_the_head_is_numbered_by_the_head() {
 fn a_diff_that_is_cut_or_missing_passes_no_gate() {
     let gated = |files: Option<Vec<_>>| {
         let server = Server::start(GitHub::default());
-        files.into_iter().for_each(|files| server.merge('3', '2', '1', files));
-        server.run(&testing(green()), &step().with("INPUT_MIN-PATCH-COVERAGE", "80")).run
+        files
+            .into_iter()
+            .for_each(|files| server.merge('3', '2', '1', files));
+        server
+            .run(
+                &testing(green()),
+                &step().with("INPUT_MIN-PATCH-COVERAGE", "80"),
+            )
+            .run
     };
     let many = |count| {
         (0..count)
@@ -158,10 +236,14 @@ fn a_diff_that_is_cut_or_missing_passes_no_gate() {
     gated(Some(many(3_000)))
         .errs("the forge cut the diff short")
         .shows("Patch coverage is partial");
-    gated(Some(vec![json!({ "filename": "a.js", "status": "modified", "additions": 9 })]))
-        .errs("the changed lines of a.js");
-    gated(Some(vec![json!({ "filename": "big.lock", "status": "modified", "additions": 9 })]))
-        .is("pass");
+    gated(Some(vec![
+        json!({ "filename": "a.js", "status": "modified", "additions": 9 }),
+    ]))
+    .errs("the changed lines of a.js");
+    gated(Some(vec![
+        json!({ "filename": "big.lock", "status": "modified", "additions": 9 }),
+    ]))
+    .is("pass");
     gated(None).errs("there is no diff (the server answered 404");
 }
 
@@ -172,7 +254,13 @@ fn an_earlier_failed_step_counts_unless_the_tests_outcome_is_given() {
         .run(&testing(green()), &failed)
         .run
         .errs("An earlier step failed, and no report shows a failed test.");
-    server().run(&testing(green()), &failed.with("INPUT_TEST-OUTCOME", "success")).run.is("pass");
+    server()
+        .run(
+            &testing(green()),
+            &failed.with("INPUT_TEST-OUTCOME", "success"),
+        )
+        .run
+        .is("pass");
 }
 
 #[test]
@@ -181,7 +269,10 @@ fn host_paths_in_inputs_work_and_the_file_beats_the_actions_defaults() {
     workspace.file("debrief.toml", "junit = false");
     let step = step()
         .with("RUNNER_WORKSPACE", "/home/runner/work/shop")
-        .with("INPUT_REPORTS", "junit.xml\n/home/runner/work/shop/shop/*.info\n");
+        .with(
+            "INPUT_REPORTS",
+            "junit.xml\n/home/runner/work/shop/shop/*.info\n",
+        );
     let run = server().run(&workspace, &step).run;
     assert_eq!(
         (run.is("pass").reports(), run.junit.is_empty()),
@@ -226,14 +317,30 @@ fn a_lasting_fault_is_one_warning_that_names_the_fix() {
             1,
             "pull-requests: write",
         ),
-        (Fault::Answer(Answer::error(401, "Bad credentials")), 1, "has not expired"),
-        (Fault::Answer(spent), 1, "rate limit is spent; run the job again later"),
-        (Fault::Answer(Answer::error(500, "")), 3, "when the server is back"),
+        (
+            Fault::Answer(Answer::error(401, "Bad credentials")),
+            1,
+            "has not expired",
+        ),
+        (
+            Fault::Answer(spent),
+            1,
+            "rate limit is spent; run the job again later",
+        ),
+        (
+            Fault::Answer(Answer::error(500, "")),
+            3,
+            "when the server is back",
+        ),
         (Fault::Hang, 1, "raise api-timeout"),
     ];
     for (fault, attempts, words) in faults {
         let (server, finished) = with_fault("POST", 9, fault);
-        assert!(finished.warning().unwrap().contains(words), "{:?}", finished.warning());
+        assert!(
+            finished.warning().unwrap().contains(words),
+            "{:?}",
+            finished.warning()
+        );
         assert_eq!(server.count("POST", "/comments"), attempts, "{words}");
     }
 }
@@ -248,7 +355,13 @@ fn a_forks_refusal_points_to_the_recipe() {
         9,
         Fault::Answer(Answer::error(403, "Resource not accessible by integration")),
     );
-    assert!(server.run(&testing(green()), &step).warning().unwrap().contains("workflow_run"));
+    assert!(
+        server
+            .run(&testing(green()), &step)
+            .warning()
+            .unwrap()
+            .contains("workflow_run")
+    );
 }
 
 #[test]
@@ -256,7 +369,11 @@ fn requests_go_through_the_runners_proxy() {
     let (proxy, unreached) = (server(), server());
     let finished = unreached.run(&testing(green()), &step().with("HTTP_PROXY", &proxy.url));
     assert_eq!(
-        (proxy.comments().len(), unreached.state().calls.len(), finished.warning()),
+        (
+            proxy.comments().len(),
+            unreached.state().calls.len(),
+            finished.warning()
+        ),
         (1, 0, None)
     );
 }
@@ -276,9 +393,16 @@ fn a_private_ca_is_trusted_only_when_it_is_named() {
             .with("GITHUB_API_URL", &format!("{url}/api/v3"))
             .with(variable, workspace.outside("ca.pem").to_str().unwrap());
         let finished = server.run(&workspace, &step);
-        assert_eq!(server.comments().len(), comments, "{variable}: {:?}", finished.warning());
         assert_eq!(
-            finished.warning().is_some_and(|warning| warning.contains("certificates")),
+            server.comments().len(),
+            comments,
+            "{variable}: {:?}",
+            finished.warning()
+        );
+        assert_eq!(
+            finished
+                .warning()
+                .is_some_and(|warning| warning.contains("certificates")),
             comments == 0
         );
     }
@@ -288,8 +412,12 @@ fn a_private_ca_is_trusted_only_when_it_is_named() {
 fn the_plain_binary_in_a_run_step_comments_and_saves_no_baseline() {
     let server = server();
     let in_run_step = |step: Step| {
-        let unset =
-            ["INPUT_TOKEN", "INPUT_JOB-STATUS", "ACTIONS_RUNTIME_TOKEN", "ACTIONS_RESULTS_URL"];
+        let unset = [
+            "INPUT_TOKEN",
+            "INPUT_JOB-STATUS",
+            "ACTIONS_RUNTIME_TOKEN",
+            "ACTIONS_RESULTS_URL",
+        ];
         server.run(
             &testing(red()),
             &unset
@@ -299,10 +427,16 @@ fn the_plain_binary_in_a_run_step_comments_and_saves_no_baseline() {
         )
     };
     assert_eq!(
-        (in_run_step(Step::push('1')).warning(), in_run_step(step()).warning()),
+        (
+            in_run_step(Step::push('1')).warning(),
+            in_run_step(step()).warning()
+        ),
         (None, None)
     );
-    assert_eq!((server.comments().len(), server.count("POST", "Artifact")), (1, 0));
+    assert_eq!(
+        (server.comments().len(), server.count("POST", "Artifact")),
+        (1, 0)
+    );
 }
 
 #[test]
@@ -318,7 +452,10 @@ fn nine_thousand_failures_fit_each_limit_and_the_rest_are_counted() {
     let server = server();
     let finished = server.run(&testing(junit(&cases)), &step());
     assert_eq!(finished.commands("error").len(), 10);
-    for (text, limit) in [(&server.comments()[0], 65_536), (&finished.summary, 1 << 20)] {
+    for (text, limit) in [
+        (&server.comments()[0], 65_536),
+        (&finished.summary, 1 << 20),
+    ] {
         let shown = text.matches("<code>Cart").count() + text.matches("\n| `Cart").count();
         assert!(
             text.len() <= limit
@@ -346,9 +483,18 @@ fn an_unusable_artifact_is_one_line_and_forgives_nothing() {
     type Spoil<'a> = &'a dyn Fn(&mut Artifact);
     let faults: [(Spoil, _); 4] = [
         (&|artifact| artifact.expired = true, "has expired"),
-        (&|artifact| artifact.archive.truncate(40), "its archive cannot be opened"),
-        (&|artifact| artifact.archive.clone_from(&bomb), "past the limit of 256 MiB"),
-        (&|artifact| artifact.run["head_branch"] = "topic".into(), "no run on main has saved one"),
+        (
+            &|artifact| artifact.archive.truncate(40),
+            "its archive cannot be opened",
+        ),
+        (
+            &|artifact| artifact.archive.clone_from(&bomb),
+            "past the limit of 256 MiB",
+        ),
+        (
+            &|artifact| artifact.run["head_branch"] = "topic".into(),
+            "no run on main has saved one",
+        ),
     ];
     for (spoil, words) in faults {
         let server = server();
@@ -365,15 +511,24 @@ fn an_unusable_artifact_is_one_line_and_forgives_nothing() {
 #[test]
 fn neither_a_rerun_nor_a_topic_branch_forgives_itself() {
     let server = server();
-    let topic = |commit| Step { reference: "refs/heads/topic".into(), ..Step::push(commit) };
+    let topic = |commit| Step {
+        reference: "refs/heads/topic".into(),
+        ..Step::push(commit)
+    };
     for step in [topic('4'), topic('5'), Step::push('6'), Step::push('6')] {
-        server.run(&testing(red()), &step.with("INPUT_FAIL-ON", "new")).run.is("fail");
+        server
+            .run(&testing(red()), &step.with("INPUT_FAIL-ON", "new"))
+            .run
+            .is("fail");
     }
 }
 
 #[test]
 fn a_run_that_cannot_be_trusted_is_no_baseline() {
     let server = server();
-    server.run(&testing("<testsuite>".into()), &Step::push('1')).run.is("error");
+    server
+        .run(&testing("<testsuite>".into()), &Step::push('1'))
+        .run
+        .is("error");
     assert!(server.state().api.artifacts.is_empty());
 }

@@ -20,19 +20,29 @@ fn job() -> Job {
 }
 
 fn testing(report: String) -> Workspace {
-    Workspace::with(&[("junit.xml", &report), ("lcov.info", &lcov("a.js", "10")), ("a.js", "")])
+    Workspace::with(&[
+        ("junit.xml", &report),
+        ("lcov.info", &lcov("a.js", "10")),
+        ("a.js", ""),
+    ])
 }
 
 #[test]
 fn one_note_is_edited_on_any_page_and_never_anothers() {
     let server = server();
     let run = server.run(
-        &testing(junit(&[fail("/close", &format!("/approve\n\n/merge {TOKEN}"))])),
+        &testing(junit(&[fail(
+            "/close",
+            &format!("/approve\n\n/merge {TOKEN}"),
+        )])),
         &job(),
         &[],
     );
     assert!(run.is("fail").ratio("patch") == [1, 2] && !server.notes()[0].contains(TOKEN));
-    let pasted = Comment { author: "someone", body: server.notes()[0].clone() };
+    let pasted = Comment {
+        author: "someone",
+        body: server.notes()[0].clone(),
+    };
     server.state().api.notes.splice(..0, vec![pasted; 150]);
     server.run(&testing(green()), &job().with("CI_PIPELINE_ID", "101"), &[]);
     assert!(
@@ -46,11 +56,17 @@ fn one_note_is_edited_on_any_page_and_never_anothers() {
 fn only_a_retry_of_the_same_job_turns_a_pipelines_note_green() {
     let server = server();
     let is_green = |report, job: Job| {
-        (server.run(&testing(report), &job, &["--key=shared"]), server.notes()[0].contains("Pass:"))
+        (
+            server.run(&testing(report), &job, &["--key=shared"]),
+            server.notes()[0].contains("Pass:"),
+        )
             .1
     };
     assert!(!is_green(red(), job()));
-    assert!(!is_green(green(), job().with("CI_JOB_ID", "6").with("CI_JOB_NAME", "other")));
+    assert!(!is_green(
+        green(),
+        job().with("CI_JOB_ID", "6").with("CI_JOB_NAME", "other")
+    ));
     assert!(is_green(green(), job().with("CI_JOB_ID", "7")));
 }
 
@@ -85,8 +101,18 @@ fn with_no_token_the_run_is_still_useful() {
 fn faults_are_retried_or_become_one_warning() {
     let faults = [
         (Fault::AfterDoingIt(Answer::error(502, "")), 1, 1, ""),
-        (Fault::Answer(Answer::error(429, "").header("retry-after", "1")), 1, 1, ""),
-        (Fault::Answer(Answer::error(403, "insufficient_scope")), 9, 0, "the api scope"),
+        (
+            Fault::Answer(Answer::error(429, "").header("retry-after", "1")),
+            1,
+            1,
+            "",
+        ),
+        (
+            Fault::Answer(Answer::error(403, "insufficient_scope")),
+            9,
+            0,
+            "the api scope",
+        ),
         (Fault::Hang, 9, 0, "did not answer"),
     ];
     for (fault, times, notes, words) in faults {
@@ -123,8 +149,15 @@ fn a_diff_that_is_cut_passes_no_gate() {
 fn a_newer_push_does_not_change_this_runs_diff() {
     let server = server();
     server.state().api.head = sha('9');
-    server.state().api.comparisons.insert((sha('1'), sha('2')), vec![changed("a.js", &hunk(1, 1))]);
-    assert_eq!(server.run(&testing(green()), &job(), &[]).ratio("patch"), [1, 1]);
+    server
+        .state()
+        .api
+        .comparisons
+        .insert((sha('1'), sha('2')), vec![changed("a.js", &hunk(1, 1))]);
+    assert_eq!(
+        server.run(&testing(green()), &job(), &[]).ratio("patch"),
+        [1, 1]
+    );
 }
 
 #[test]
@@ -132,9 +165,19 @@ fn a_failed_job_that_left_no_failing_report_is_an_error() {
     let (server, last) = (server(), job().with("CI_JOB_STAGE", ".post"));
     server.state().api.failed_jobs = vec![json!({ "status": "failed", "allow_failure": true })];
     server.run(&testing(green()), &last, &[]).is("pass");
-    server.state().api.failed_jobs.push(json!({ "status": "failed", "allow_failure": false }));
-    server.run(&testing(green()), &last, &[]).errs("An earlier step failed");
     server
-        .run(&testing(green()), &job().with("CI_JOB_STATUS", "failed"), &[])
+        .state()
+        .api
+        .failed_jobs
+        .push(json!({ "status": "failed", "allow_failure": false }));
+    server
+        .run(&testing(green()), &last, &[])
+        .errs("An earlier step failed");
+    server
+        .run(
+            &testing(green()),
+            &job().with("CI_JOB_STATUS", "failed"),
+            &[],
+        )
         .errs("An earlier step failed");
 }

@@ -4,7 +4,10 @@ use crate::support::Workspace;
 use crate::support::reports::{fail, junit};
 
 fn headings(stdout: &str) -> Vec<&str> {
-    stdout.lines().filter(|line| line.starts_with("FAIL")).collect()
+    stdout
+        .lines()
+        .filter(|line| line.starts_with("FAIL"))
+        .collect()
 }
 
 #[test]
@@ -18,11 +21,19 @@ fn one_refused_connection_is_one_cause() {
             ),
         )
     };
-    let cases: Vec<_> = (0..400).map(refused).chain([fail("other", "TypeError: x")]).collect();
-    let run = Workspace::with(&[("junit.xml", &junit(&cases))]).sources(&["a.js"]).run(&[]);
+    let cases: Vec<_> = (0..400)
+        .map(refused)
+        .chain([fail("other", "TypeError: x")])
+        .collect();
+    let run = Workspace::with(&[("junit.xml", &junit(&cases))])
+        .sources(&["a.js"])
+        .run(&[]);
     assert_eq!(
         headings(&run.stdout),
-        ["FAIL Cart › t0 (400 tests fail this way)", "FAIL Cart › other"]
+        [
+            "FAIL Cart › t0 (400 tests fail this way)",
+            "FAIL Cart › other"
+        ]
     );
     assert_eq!(
         (
@@ -42,7 +53,12 @@ fn failures_that_merely_sound_alike_stay_apart() {
         fail("d", "failed"),
     ];
     assert_eq!(
-        headings(&Workspace::with(&[("junit.xml", &junit(&cases))]).run(&[]).stdout).len(),
+        headings(
+            &Workspace::with(&[("junit.xml", &junit(&cases))])
+                .run(&[])
+                .stdout
+        )
+        .len(),
         4
     );
 }
@@ -84,7 +100,9 @@ fn output_stands_in_where_the_failure_says_nothing() {
     let bazel = "<testsuite><testcase name=\"//cart:test\"><error message=\"exited with error code 1\"/></testcase><system-out>starting\nledger is locked</system-out></testsuite>";
     let run = Workspace::with(&[("test.xml", bazel)]).run(&[]);
     assert!(
-        run.shows("```text\nstarting\nledger is locked\n```").stdout.contains("│ ledger is locked")
+        run.shows("```text\nstarting\nledger is locked\n```")
+            .stdout
+            .contains("│ ledger is locked")
     );
     assert!(run.failure("observed").contains("ledger is locked"));
 }

@@ -7,8 +7,9 @@ use crate::support::{Workspace, read};
 fn small_files_that_claim_much_are_refused() {
     read("c.out", "mode: set\na.go:1.1,4000000000.1 1 1\n")
         .errs("past the limit of 4,000,000 marked lines");
-    let overlapping: String =
-        (1..200).map(|start| format!("a.go:{start}.1,3000000.1 1 1\n")).collect();
+    let overlapping: String = (1..200)
+        .map(|start| format!("a.go:{start}.1,3000000.1 1 1\n"))
+        .collect();
     read("c.out", format!("mode: set\n{overlapping}")).errs("4,000,000 marked lines");
     let bomb = r#"<!DOCTYPE a [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><testsuite><testcase name="&b;"/></testsuite>"#;
     read("a.xml", bomb).errs("declares XML entities");
@@ -25,14 +26,19 @@ fn small_files_that_claim_much_are_refused() {
 #[test]
 fn a_list_of_counts_is_held_to_the_limit_on_lines() {
     let counts = "1,".repeat(4_000_000);
-    read(".resultset.json", format!(r#"{{"run":{{"coverage":{{"a.rb":[{counts}1]}}}}}}"#))
-        .errs("4,000,000 marked lines");
+    read(
+        ".resultset.json",
+        format!(r#"{{"run":{{"coverage":{{"a.rb":[{counts}1]}}}}}}"#),
+    )
+    .errs("4,000,000 marked lines");
 }
 
 #[test]
 fn a_far_line_is_cheap() {
     assert_eq!(
-        read("a.info", "SF:a.c\nDA:2000000000,1\nend_of_record\n").is("pass").ratio("lines"),
+        read("a.info", "SF:a.c\nDA:2000000000,1\nend_of_record\n")
+            .is("pass")
+            .ratio("lines"),
         [1, 1]
     );
 }
@@ -42,11 +48,21 @@ fn suites_nest_a_hundred_deep_and_no_deeper() {
     let nested = |depth| "<testsuite>".repeat(depth) + &pass("a") + &"</testsuite>".repeat(depth);
     read("a.xml", nested(100)).is("pass");
     read("a.xml", nested(101)).errs("past the limit of 100 nested levels");
-    read("a.xml", format!("<testsuite>{}", "<testcase>".repeat(100_000))).errs("nested levels");
-    read("a.xml", format!("<report><sessioninfo/>{}", "<group>".repeat(101))).errs("nested levels");
+    read(
+        "a.xml",
+        format!("<testsuite>{}", "<testcase>".repeat(100_000)),
+    )
+    .errs("nested levels");
+    read(
+        "a.xml",
+        format!("<report><sessioninfo/>{}", "<group>".repeat(101)),
+    )
+    .errs("nested levels");
     read(
         "a.tap",
-        (1..=101).map(|indent| format!("{}ok\n", " ".repeat(indent))).collect::<String>(),
+        (1..=101)
+            .map(|indent| format!("{}ok\n", " ".repeat(indent)))
+            .collect::<String>(),
     )
     .errs("nested levels");
 }
@@ -77,7 +93,9 @@ fn a_closed_pipe_keeps_the_verdict() {
     let workspace = Workspace::with(&[("junit.xml", &red())]);
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    workspace.finish(workspace.command(&[]).stdout(writer)).is("fail");
+    workspace
+        .finish(workspace.command(&[]).stdout(writer))
+        .is("fail");
 }
 
 #[test]
@@ -90,7 +108,10 @@ fn an_output_that_cannot_be_written_is_exit_2() {
 #[test]
 fn text_from_a_report_is_no_workflow_command() {
     let text = "::error::a\r::add-mask::b\n  ::stop-commands::c ##[error]d\n/close";
-    let run = read("a.xml", junit(&[fail(text, text), format!("<error>{text}</error>")]));
+    let run = read(
+        "a.xml",
+        junit(&[fail(text, text), format!("<error>{text}</error>")]),
+    );
     for line in run.stdout.lines().chain(run.markdown.lines()) {
         assert!(
             !line.trim_start().starts_with("::")
@@ -113,8 +134,10 @@ mod linux {
 
     #[test]
     fn no_link_leads_the_search_or_a_quote_outside() {
-        let report =
-            junit(&[fail("a", "Error\n    at f (linked.js:1:1)\n    at g (folder/secret.js:1:1)")]);
+        let report = junit(&[fail(
+            "a",
+            "Error\n    at f (linked.js:1:1)\n    at g (folder/secret.js:1:1)",
+        )]);
         let workspace = Workspace::with(&[
             ("report.xml", &report),
             ("../out/secret.js", "private"),
@@ -153,7 +176,10 @@ mod linux {
             std::fs::create_dir_all(workspace.root.join(link).parent().unwrap()).unwrap();
             symlink(workspace.outside(target), workspace.root.join(link)).unwrap();
             let run = format!("{:?}", workspace.run(&["--debug", "--templates=look"]));
-            assert!(run.contains(words) && !run.contains("private"), "{link}: {run}");
+            assert!(
+                run.contains(words) && !run.contains("private"),
+                "{link}: {run}"
+            );
             assert_eq!(
                 (
                     workspace.outside("out").read_dir().unwrap().count(),
@@ -175,9 +201,14 @@ mod linux {
                 .unwrap()
                 .success()
         );
-        workspace.run(&["--diff=change.diff"]).is("pass").shows("not a regular file");
+        workspace
+            .run(&["--diff=change.diff"])
+            .is("pass")
+            .shows("not a regular file");
         workspace.run(&["junit.xml"]).errs("not a regular file");
-        workspace.run(&["--config=junit.xml"]).refuses("not a regular file");
+        workspace
+            .run(&["--config=junit.xml"])
+            .refuses("not a regular file");
     }
 
     #[test]
@@ -213,9 +244,14 @@ mod linux {
         if std::os::unix::fs::MetadataExt::uid(&workspace.root.metadata().unwrap()) == 0 {
             command.uid(65_534);
         }
-        [("..", 0o755), (".", 0o777), ("locked", 0), ("TEST-locked.xml", 0)]
-            .into_iter()
-            .for_each(|(path, mode)| set_mode(path, mode));
+        [
+            ("..", 0o755),
+            (".", 0o777),
+            ("locked", 0),
+            ("TEST-locked.xml", 0),
+        ]
+        .into_iter()
+        .for_each(|(path, mode)| set_mode(path, mode));
         let run = workspace.finish(command.env_clear().current_dir(&workspace.root));
         set_mode("locked", 0o755);
         assert!(
@@ -233,12 +269,27 @@ mod linux {
         // A limit on the size of files fails a write just as a full disk does.
         let mut limited = Command::new("/bin/sh");
         limited
-            .args(["-c", "trap '' XFSZ; ulimit -f 64; exec \"$0\"", env!("CARGO_BIN_EXE_debrief")])
+            .args([
+                "-c",
+                "trap '' XFSZ; ulimit -f 64; exec \"$0\"",
+                env!("CARGO_BIN_EXE_debrief"),
+            ])
             .env_clear()
             .current_dir(&workspace.root);
         let after = workspace.finish(&mut limited);
         after.refuses("cannot be written");
-        assert_eq!((after.results, after.markdown), (before.results, before.markdown));
-        assert_eq!(workspace.root.join("debrief-results").read_dir().unwrap().count(), 3);
+        assert_eq!(
+            (after.results, after.markdown),
+            (before.results, before.markdown)
+        );
+        assert_eq!(
+            workspace
+                .root
+                .join("debrief-results")
+                .read_dir()
+                .unwrap()
+                .count(),
+            3
+        );
     }
 }

@@ -8,8 +8,10 @@ use crate::support::reports::{cyclonedx, fail, hunk, junit, lcov, pass};
 
 /// A commit: its failing tests, the hits in `src/cart.js`, and its packages.
 fn commit(failing: &[&str], hits: &str, packages: &[&str]) -> Workspace {
-    let cases = ["adds", "totals", "ships", "syncs"].iter().zip(10..).map(|(name, line)| {
-        match failing.contains(name) {
+    let cases = ["adds", "totals", "ships", "syncs"]
+        .iter()
+        .zip(10..)
+        .map(|(name, line)| match failing.contains(name) {
             true => fail(
                 name,
                 &format!(
@@ -17,8 +19,7 @@ fn commit(failing: &[&str], hits: &str, packages: &[&str]) -> Workspace {
                 ),
             ),
             false => pass(name),
-        }
-    });
+        });
     let findings: Vec<_> = packages
         .iter()
         .filter(|package| **package == "pad@1.0.0")
@@ -51,7 +52,11 @@ fn base_branch() -> [(char, Workspace); 4] {
 
 /// Breaks one test, fixes another, and adds four lines, three of them uncovered, and a vulnerable package.
 fn first_push() -> Workspace {
-    commit(&["totals", "syncs"], "1111101000", &["money@1.1.0", "pad@1.0.0"])
+    commit(
+        &["totals", "syncs"],
+        "1111101000",
+        &["money@1.1.0", "pad@1.0.0"],
+    )
 }
 
 fn second_push() -> Workspace {
@@ -70,19 +75,36 @@ fn on_github() {
     server.state().api.artifacts.push(planted);
 
     // The base branch moved: the payload still says 1, and by the head's numbering the lines would be 1 to 4.
-    server
-        .state()
-        .api
-        .changes
-        .insert((sha('1'), sha('a')), vec![github::changed("src/cart.js", &hunk(1, 4))]);
-    server.merge('b', 'a', '3', vec![github::changed("src/cart.js", &hunk(7, 4))]);
-    let run = server.run(&first_push(), &Step::pull_request('b', 'a', '1')).run;
+    server.state().api.changes.insert(
+        (sha('1'), sha('a')),
+        vec![github::changed("src/cart.js", &hunk(1, 4))],
+    );
+    server.merge(
+        'b',
+        'a',
+        '3',
+        vec![github::changed("src/cart.js", &hunk(7, 4))],
+    );
+    let run = server
+        .run(&first_push(), &Step::pull_request('b', 'a', '1'))
+        .run;
     assert_eq!(run.is("fail").ratio("patch"), [1, 4]);
     insta::assert_snapshot!("github-broken.md", server.comments().concat());
 
-    server.merge('d', 'c', '3', vec![github::changed("src/cart.js", &hunk(7, 4))]);
+    server.merge(
+        'd',
+        'c',
+        '3',
+        vec![github::changed("src/cart.js", &hunk(7, 4))],
+    );
     server
-        .run(&second_push(), &Step { run: 101, ..Step::pull_request('d', 'c', '1') })
+        .run(
+            &second_push(),
+            &Step {
+                run: 101,
+                ..Step::pull_request('d', 'c', '1')
+            },
+        )
         .run
         .is("pass");
     insta::assert_snapshot!("github-mended.md", server.comments().concat());
@@ -111,11 +133,10 @@ fn on_gitlab() {
     // Merged results: the tested commit is a merge into 3, though the branch started at 1.
     server.state().api.diffs = vec![gitlab::changed("src/cart.js", &hunk(1, 4))];
     let pipeline = |merge, head, number| {
-        server
-            .state()
-            .api
-            .comparisons
-            .insert((sha('3'), sha(merge)), vec![gitlab::changed("src/cart.js", &hunk(7, 4))]);
+        server.state().api.comparisons.insert(
+            (sha('3'), sha(merge)),
+            vec![gitlab::changed("src/cart.js", &hunk(7, 4))],
+        );
         let job =
             Job::on_merge_request(merge, '1').with("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", &sha('3'));
         job.with("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA", &sha(head))
@@ -123,10 +144,15 @@ fn on_gitlab() {
             .with("CI_PROJECT_ID", "2")
     };
     assert_eq!(
-        server.run(&first_push(), &pipeline('b', 'a', "100"), &[]).is("fail").ratio("patch"),
+        server
+            .run(&first_push(), &pipeline('b', 'a', "100"), &[])
+            .is("fail")
+            .ratio("patch"),
         [1, 4]
     );
     insta::assert_snapshot!("gitlab-broken.md", server.notes().concat());
-    server.run(&second_push(), &pipeline('d', 'c', "101"), &[]).is("pass");
+    server
+        .run(&second_push(), &pipeline('d', 'c', "101"), &[])
+        .is("pass");
     insta::assert_snapshot!("gitlab-mended.md", server.notes().concat());
 }

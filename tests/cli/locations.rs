@@ -11,7 +11,10 @@ fn failing(files: &[&str], suite: &str, case: &str, text: &str) -> Run {
         escape(text)
     );
     let workspace = Workspace::with(&[("junit.xml", &report)]);
-    workspace.sources(files).file("go.mod", "module example.com/shop").run(&[])
+    workspace
+        .sources(files)
+        .file("go.mod", "module example.com/shop")
+        .run(&[])
 }
 
 #[test]
@@ -34,20 +37,32 @@ fn the_deepest_frame_in_the_repository_is_the_location() {
             "Traceback (most recent call last):\n  File \"/ci/tests/test_cart.py\", line 3, in t\n  File \"/ci/src/cart.py\", line 9, in f\n  File \"/usr/lib/python3.12/cart.py\", line 1\nKeyError",
             "src/cart.py:9",
         ),
-        ("tests/test_cart.py:3: in t\n    f()\nsrc/cart.py:9: in f\nE   KeyError", "src/cart.py:9"),
+        (
+            "tests/test_cart.py:3: in t\n    f()\nsrc/cart.py:9: in f\nE   KeyError",
+            "src/cart.py:9",
+        ),
         (
             "Error\n    at f (/ci/node_modules/x/src/cart.js:2:1)\n    at async g (file:///ci/src/cart.js:9:1)",
             "src/cart.js:9",
         ),
         ("Error\n ❯ total src/my cart.ts:9:1", "src/my cart.ts:9"),
-        ("Error\n    at f (webpack:///./src/cart.js:9:1)", "src/cart.js:9"),
+        (
+            "Error\n    at f (webpack:///./src/cart.js:9:1)",
+            "src/cart.js:9",
+        ),
         (
             "thread 'a' panicked at /rustc/0/src/lib.rs:2:1:\nno\nstack backtrace:\n   1: f\n             at ./src/lib.rs:9:5",
             "src/lib.rs:9",
         ),
-        ("   bei Shop.Cart.F() in C:\\ci\\src\\Cart.cs:Zeile 9.", "src/Cart.cs:9"),
+        (
+            "   bei Shop.Cart.F() in C:\\ci\\src\\Cart.cs:Zeile 9.",
+            "src/Cart.cs:9",
+        ),
         ("#0 /ci/src/Cart.php(9): f()", "src/Cart.php:9"),
-        ("/gems/x/lib/cart.rb:2:in 'f'\n./lib/cart.rb:9:in 'Cart#total'", "lib/cart.rb:9"),
+        (
+            "/gems/x/lib/cart.rb:2:in 'f'\n./lib/cart.rb:9:in 'Cart#total'",
+            "lib/cart.rb:9",
+        ),
         ("../src/cart.cc:9: Failure\nValue of: x", "src/cart.cc:9"),
         ("package:shop/cart.dart 9:5  total", "lib/cart.dart:9"),
         ("Failed test 'a'\n  at t/cart.t line 9.", "t/cart.t:9"),
@@ -80,17 +95,28 @@ fn a_bare_file_name_is_found_through_its_package() {
     );
     assert_eq!(go.failure("location"), "b/x_test.go:9");
     let java = "java.lang.RuntimeException: wrapped\n\tat acme.a.X.f(X.java:4)\nCaused by: java.io.IOException\n\tat org.junit.Assert.fail(Assert.java:2)\n\tat app//acme.b.X$1.f(X.java:9)";
-    assert_eq!(failing(&files, "", r#"name="a""#, java).failure("location"), "src/acme/b/X.java:9");
+    assert_eq!(
+        failing(&files, "", r#"name="a""#, java).failure("location"),
+        "src/acme/b/X.java:9"
+    );
 }
 
 #[test]
 fn with_no_stack_the_declaration_stands_in() {
     assert_eq!(
-        failing(&["a.py"], r#"name="pytest""#, r#"name="a" file="a.py" line="0""#, "no")
-            .failure("location"),
+        failing(
+            &["a.py"],
+            r#"name="pytest""#,
+            r#"name="a" file="a.py" line="0""#,
+            "no"
+        )
+        .failure("location"),
         "a.py:1"
     );
-    assert_eq!(failing(&["a.js"], "", r#"name="a" file="a.js""#, "no").failure("location"), "a.js");
+    assert_eq!(
+        failing(&["a.js"], "", r#"name="a" file="a.js""#, "no").failure("location"),
+        "a.js"
+    );
 }
 
 #[test]
@@ -110,7 +136,10 @@ fn source_is_quoted_only_from_tracked_files() {
         ("local.js", "private"),
         ("../outside.js", "private"),
     ]);
-    let run = workspace.track(&["src/a.js"]).file(".git/config.js", "private").run(&[]);
+    let run = workspace
+        .track(&["src/a.js"])
+        .file(".git/config.js", "private")
+        .run(&[]);
     assert!(!run.shows("> 1 │ public").markdown.contains("private"));
     let no_checkout = Workspace::with(&[
         ("junit.xml", &junit(&[fail("a", "at f (.env.js:1:1)")])),
@@ -141,7 +170,11 @@ fn each_runner_gets_its_own_rerun_command() {
             r#"classname="tests.test_a.TestA" name="test_b[it's]""#,
             r"cd api && pytest 'tests/test_a.py::TestA::test_b[it'\''s]'",
         ),
-        ("jest tests", js, r#"cd web && npx jest a.test.js -t '^it'\''s \$\(a\) "b"$'"#),
+        (
+            "jest tests",
+            js,
+            r#"cd web && npx jest a.test.js -t '^it'\''s \$\(a\) "b"$'"#,
+        ),
         (
             "vitest tests",
             r#"classname="web/a.test.js" name="a > b""#,
@@ -167,7 +200,11 @@ fn each_runner_gets_its_own_rerun_command() {
             r#"classname="acme.ATest" name="b(int)[1]""#,
             "cd jvm && mvn test '-Dtest=acme.ATest#b'",
         ),
-        ("", r#"classname="acme.BTest" name="b()""#, "./gradlew :kt:test --tests acme.BTest.b"),
+        (
+            "",
+            r#"classname="acme.BTest" name="b()""#,
+            "./gradlew :kt:test --tests acme.BTest.b",
+        ),
         (
             "",
             r#"classname="Shop.ATests" name="B""#,
@@ -178,7 +215,11 @@ fn each_runner_gets_its_own_rerun_command() {
             r#"file="ATest.php" name="testB""#,
             "vendor/bin/phpunit ATest.php --filter '/::testB$/'",
         ),
-        ("rspec", r#"file="./a_spec.rb" name="a b""#, "bundle exec rspec a_spec.rb -E '^a b$'"),
+        (
+            "rspec",
+            r#"file="./a_spec.rb" name="a b""#,
+            "bundle exec rspec a_spec.rb -E '^a b$'",
+        ),
         ("", r#"name="a""#, ""),
     ];
     for (producer, case, command) in commands {

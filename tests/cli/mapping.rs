@@ -6,12 +6,24 @@ use crate::support::{Workspace, column};
 /// The repository's files that a report at `report` with these paths is found to cover.
 fn mapped(files: &[&str], report: &str, stated: &[&str]) -> Vec<String> {
     let workspace = Workspace::new();
-    workspace
-        .sources(files)
-        .file(report, stated.iter().map(|path| lcov(path, "1")).collect::<String>());
+    workspace.sources(files).file(
+        report,
+        stated
+            .iter()
+            .map(|path| lcov(path, "1"))
+            .collect::<String>(),
+    );
     let run = workspace.run(&[]);
-    assert_eq!(run.ratio("lines")[1], stated.len() as u64, "two files were merged");
-    files.iter().filter(|file| run.lines_of(file).is_some()).map(|file| (*file).into()).collect()
+    assert_eq!(
+        run.ratio("lines")[1],
+        stated.len() as u64,
+        "two files were merged"
+    );
+    files
+        .iter()
+        .filter(|file| run.lines_of(file).is_some())
+        .map(|file| (*file).into())
+        .collect()
 }
 
 #[test]
@@ -63,14 +75,23 @@ fn of_two_files_that_fit_equally_neither_is_chosen() {
 fn the_checkout_that_most_paths_share_decides() {
     let files = ["src/a.js", "src/b.js", "src/c.js", "app/src/c.js"];
     assert_eq!(
-        mapped(&files, "lcov.info", &["/app/src/a.js", "/app/src/b.js", "/app/src/c.js"]),
+        mapped(
+            &files,
+            "lcov.info",
+            &["/app/src/a.js", "/app/src/b.js", "/app/src/c.js"]
+        ),
         files[..3]
     );
     assert_eq!(
         mapped(
             &files,
             "lcov.info",
-            &["/ci/src/a.js", "/ci/src/b.js", "/ci/dist/src/a.js", "/other/src/b.js"]
+            &[
+                "/ci/src/a.js",
+                "/ci/src/b.js",
+                "/ci/dist/src/a.js",
+                "/other/src/b.js"
+            ]
         ),
         files[..2]
     );
@@ -78,7 +99,12 @@ fn the_checkout_that_most_paths_share_decides() {
 
 #[test]
 fn a_dependency_lends_no_hits() {
-    let files = ["src/index.js", "six.py", "shop/json/__init__.py", "vector.h"];
+    let files = [
+        "src/index.js",
+        "six.py",
+        "shop/json/__init__.py",
+        "vector.h",
+    ];
     let stated = [
         "node_modules/pad/src/index.js",
         "/ci/vendor/x/src/index.js",
@@ -88,11 +114,19 @@ fn a_dependency_lends_no_hits() {
     ];
     assert!(mapped(&files, "lcov.info", &stated).is_empty());
     assert_eq!(
-        mapped(&["src/shop/cart.py"], "lcov.info", &["/env/site-packages/shop/cart.py"]),
+        mapped(
+            &["src/shop/cart.py"],
+            "lcov.info",
+            &["/env/site-packages/shop/cart.py"]
+        ),
         ["src/shop/cart.py"]
     );
     assert_eq!(
-        mapped(&["src/shop/vendor/List.java"], "lcov.info", &["shop/vendor/List.java"]),
+        mapped(
+            &["src/shop/vendor/List.java"],
+            "lcov.info",
+            &["shop/vendor/List.java"]
+        ),
         ["src/shop/vendor/List.java"]
     );
 }
@@ -101,7 +135,10 @@ fn a_dependency_lends_no_hits() {
 fn go_import_paths_follow_go_mod() {
     let workspace = Workspace::with(&[
         ("go.mod", "module example.com/shop/v2\n"),
-        ("tools/go.mod", "module \"example.com/shop/v2/gen\" // nested\n"),
+        (
+            "tools/go.mod",
+            "module \"example.com/shop/v2/gen\" // nested\n",
+        ),
     ]);
     let profile = [
         "example.com/shop/v2/main.go",
@@ -149,9 +186,18 @@ fn an_aggregate_reports_groups_tell_its_modules_apart() {
 fn a_tests_source_comes_from_its_file_or_its_class() {
     let sources = [
         (r#"file="/ci/test/cart.js""#, "test/cart.js"),
-        (r#"classname="tests.test_cart.TestTotal""#, "api/tests/test_cart.py"),
-        (r#"classname="acme.CartTest$Empty""#, "src/test/java/acme/CartTest.java"),
-        (r#"classname="Shop.Tests.TaxTests""#, "Shop.Tests/TaxTests.cs"),
+        (
+            r#"classname="tests.test_cart.TestTotal""#,
+            "api/tests/test_cart.py",
+        ),
+        (
+            r#"classname="acme.CartTest$Empty""#,
+            "src/test/java/acme/CartTest.java",
+        ),
+        (
+            r#"classname="Shop.Tests.TaxTests""#,
+            "Shop.Tests/TaxTests.cs",
+        ),
         (r#"classname="test/cart.js""#, "test/cart.js"),
         (r#"file="gone/a.js""#, "gone/a.js"),
         (r#"classname="other.CartTest""#, "junit.xml"),
@@ -161,8 +207,15 @@ fn a_tests_source_comes_from_its_file_or_its_class() {
         .map(|(attribute, _)| format!("<testcase name=\"a\" {attribute}/>"))
         .collect();
     let workspace = Workspace::with(&[("junit.xml", &format!("<testsuite>{cases}</testsuite>"))]);
-    let run =
-        workspace.sources(&sources.map(|(_, file)| file)[..4]).run(&["--test-root", "src/test"]);
-    assert_eq!(column(&run.results["tests"], "sourceFile"), sources.map(|(_, file)| file));
-    assert_eq!(column(&run.results["tests"], "group"), ["", "", "java/acme", "", "", "", ""]);
+    let run = workspace
+        .sources(&sources.map(|(_, file)| file)[..4])
+        .run(&["--test-root", "src/test"]);
+    assert_eq!(
+        column(&run.results["tests"], "sourceFile"),
+        sources.map(|(_, file)| file)
+    );
+    assert_eq!(
+        column(&run.results["tests"], "group"),
+        ["", "", "java/acme", "", "", "", ""]
+    );
 }

@@ -27,7 +27,9 @@ fn a_failing_run() {
 fn a_passing_run() {
     let workspace = Workspace::with(&[("junit.xml", &junit(&[pass("adds"), skip("ships")]))]);
     insta::assert_snapshot!("passing.md", workspace.run(&[]).markdown);
-    workspace.run(&["--include-passing"]).shows("### PASS Cart › adds");
+    workspace
+        .run(&["--include-passing"])
+        .shows("### PASS Cart › adds");
 }
 
 #[test]
@@ -53,7 +55,14 @@ fn optional_files_do_not_outlive_their_run_but_timestamped_copies_do() {
     for output in ["debrief-results", "elsewhere"] {
         let workspace =
             Workspace::with(&[("junit.xml", &red()), ("lcov.info", &lcov("a.js", "1"))]);
-        workspace.run(&["--junit", "--cobertura", "--debug", "--timestamp", "--output", output]);
+        workspace.run(&[
+            "--junit",
+            "--cobertura",
+            "--debug",
+            "--timestamp",
+            "--output",
+            output,
+        ]);
         assert_eq!(
             workspace.read(&format!("{output}/2025-01-15T10-30-00.md")),
             workspace.read(&format!("{output}/latest.md"))
@@ -69,7 +78,12 @@ fn optional_files_do_not_outlive_their_run_but_timestamped_copies_do() {
         left.sort();
         assert_eq!(
             left,
-            ["2025-01-15T10-30-00.md", "ci-results.json", "evidence.json", "latest.md"]
+            [
+                "2025-01-15T10-30-00.md",
+                "ci-results.json",
+                "evidence.json",
+                "latest.md"
+            ]
         );
     }
 }
@@ -79,13 +93,26 @@ fn debug_files_have_safe_and_unique_names() {
     let names = ["../../up", "a b", "A/B", "a b", "日本", &"long".repeat(200)];
     let workspace = Workspace::with(&[("junit.xml", &junit(&names.map(|name| fail(name, "no"))))]);
     workspace.run(&["--debug"]);
-    let files = workspace.root.join("debrief-results/debug").read_dir().unwrap();
+    let files = workspace
+        .root
+        .join("debrief-results/debug")
+        .read_dir()
+        .unwrap();
     let files: std::collections::BTreeSet<_> = files
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap().to_lowercase())
+        .map(|entry| {
+            entry
+                .unwrap()
+                .file_name()
+                .into_string()
+                .unwrap()
+                .to_lowercase()
+        })
         .collect();
     assert_eq!(files.len(), names.len());
     assert!(
-        files.iter().all(|name| name.len() < 140 && name.is_ascii() && !name.starts_with('.')),
+        files
+            .iter()
+            .all(|name| name.len() < 140 && name.is_ascii() && !name.starts_with('.')),
         "{files:?}"
     );
 }
@@ -98,7 +125,14 @@ fn the_junit_output_reads_back_to_the_same_fields() {
         (&second.results["summary"], &second.results["tests"]),
         (&first.results["summary"], &first.results["tests"])
     );
-    for field in ["id", "message", "expectation", "observed", "location", "resolution"] {
+    for field in [
+        "id",
+        "message",
+        "expectation",
+        "observed",
+        "location",
+        "resolution",
+    ] {
         assert_eq!(
             column(&second.evidence["failures"], field),
             column(&first.evidence["failures"], field)
@@ -118,7 +152,10 @@ fn secrets_are_blanked_in_every_output() {
         shaped.join(" ")
     );
     let workspace = Workspace::with(&[
-        ("junit.xml", &junit(&[fail("logs in with correct-horse", &text)])),
+        (
+            "junit.xml",
+            &junit(&[fail("logs in with correct-horse", &text)]),
+        ),
         ("test/a.js", "login('correct-horse')"),
     ]);
     let run = workspace.finish(
@@ -127,9 +164,15 @@ fn secrets_are_blanked_in_every_output() {
             .env("DB_PASSWORD", "correct-horse")
             .env("TOKEN_FILE", "test/a.js"),
     );
-    let everything =
-        format!("{run:?}{}", workspace.read("debrief-results/debug/Cart-logs-in-with.json"));
-    for secret in shaped.iter().map(String::as_str).chain(["correct-horse", "in-the-url"]) {
+    let everything = format!(
+        "{run:?}{}",
+        workspace.read("debrief-results/debug/Cart-logs-in-with.json")
+    );
+    for secret in shaped
+        .iter()
+        .map(String::as_str)
+        .chain(["correct-horse", "in-the-url"])
+    {
         assert!(!everything.contains(secret), "{secret}");
     }
     run.shows("login('***')").shows("test/a.js:1");
@@ -139,7 +182,10 @@ fn secrets_are_blanked_in_every_output() {
 fn colour_appears_only_where_it_is_wanted() {
     let workspace = Workspace::with(&[("junit.xml", &red())]);
     let has_colour = |variables: &[(&str, &str)]| {
-        workspace.finish(workspace.command(&[]).envs(variables.to_vec())).stdout.contains('\u{1B}')
+        workspace
+            .finish(workspace.command(&[]).envs(variables.to_vec()))
+            .stdout
+            .contains('\u{1B}')
     };
     assert!(!has_colour(&[]) && has_colour(&[("CLICOLOR_FORCE", "1")]));
     assert!(

@@ -16,28 +16,48 @@ fn assert_current(path: &str, content: &str) {
     if std::env::var_os("UPDATE").is_some() {
         std::fs::write(project_path(path), content).unwrap();
     }
-    assert!(project_file(path) == content, "{path} is stale; run UPDATE=1 cargo test packaging");
+    assert!(
+        project_file(path) == content,
+        "{path} is stale; run UPDATE=1 cargo test packaging"
+    );
 }
 
 /// The file with what lies between two marker lines replaced.
 fn with_part(path: &str, [start, end]: [&str; 2], part: &str) -> String {
     let text = project_file(path);
     let (before, rest) = text.split_once(start).unwrap();
-    format!("{before}{start}\n{part}{end}{}", rest.split_once(end).unwrap().1)
+    format!(
+        "{before}{start}\n{part}{end}{}",
+        rest.split_once(end).unwrap().1
+    )
 }
 
 fn each_setting(describe: impl Fn(&str, &Arg, String) -> String) -> String {
     let command = Settings::command();
-    let name = |setting: &Arg| setting.get_long().unwrap_or(setting.get_id().as_str()).to_owned();
+    let name = |setting: &Arg| {
+        setting
+            .get_long()
+            .unwrap_or(setting.get_id().as_str())
+            .to_owned()
+    };
     command
         .get_arguments()
-        .map(|setting| describe(&name(setting), setting, setting.get_help().unwrap().to_string()))
+        .map(|setting| {
+            describe(
+                &name(setting),
+                setting,
+                setting.get_help().unwrap().to_string(),
+            )
+        })
         .collect()
 }
 
 fn takes(setting: &Arg) -> String {
-    let choices: Vec<_> =
-        setting.get_possible_values().iter().map(|choice| choice.get_name().to_owned()).collect();
+    let choices: Vec<_> = setting
+        .get_possible_values()
+        .iter()
+        .map(|choice| choice.get_name().to_owned())
+        .collect();
     match setting.get_value_names().unwrap()[0].to_lowercase() {
         name if name == "bool" => "true or false".into(),
         name if matches!(setting.get_action(), clap::ArgAction::Append) => {
@@ -51,8 +71,10 @@ fn takes(setting: &Arg) -> String {
 #[test]
 fn every_setting_is_an_input_with_no_default_of_its_own() {
     let inputs = each_setting(|name, setting, help| {
-        let description =
-            format!("{help} ({}).", takes(setting).replace("repeatable", "one on each line"));
+        let description = format!(
+            "{help} ({}).",
+            takes(setting).replace("repeatable", "one on each line")
+        );
         format!("  {name}:\n    description: {description:?}\n")
     });
     let markers = [
@@ -64,24 +86,37 @@ fn every_setting_is_an_input_with_no_default_of_its_own() {
 
 #[test]
 fn every_output_is_declared_and_documented() {
-    let action = YamlLoader::load_from_str(&project_file("action.yml")).unwrap().remove(0);
-    let mut declared: Vec<_> =
-        action["outputs"].as_hash().unwrap().keys().filter_map(Yaml::as_str).collect();
+    let action = YamlLoader::load_from_str(&project_file("action.yml"))
+        .unwrap()
+        .remove(0);
+    let mut declared: Vec<_> = action["outputs"]
+        .as_hash()
+        .unwrap()
+        .keys()
+        .filter_map(Yaml::as_str)
+        .collect();
     declared.sort_unstable();
     let written = Server::start(GitHub::default())
-        .run(&Workspace::with(&[("junit.xml", &green())]), &Step::push('1'))
+        .run(
+            &Workspace::with(&[("junit.xml", &green())]),
+            &Step::push('1'),
+        )
         .outputs;
     assert_eq!(declared, written.keys().collect::<Vec<_>>());
     assert!(
-        declared.iter().all(|name| project_file("docs/outputs.md").contains(&format!("`{name}`")))
+        declared
+            .iter()
+            .all(|name| project_file("docs/outputs.md").contains(&format!("`{name}`")))
     );
 }
 
 #[test]
 fn the_settings_reference_is_current() {
     let rows = each_setting(|name, setting, help| {
-        let default =
-            setting.get_default_values().first().filter(|_| !setting.is_hide_default_value_set());
+        let default = setting
+            .get_default_values()
+            .first()
+            .filter(|_| !setting.is_hide_default_value_set());
         format!(
             "| `{name}` | {} | {} | {help} |\n",
             takes(setting),
@@ -91,13 +126,20 @@ fn the_settings_reference_is_current() {
     let table = format!("\n| Setting | Takes | Default | Meaning |\n|---|---|---|---|\n{rows}\n");
     assert_current(
         "docs/settings.md",
-        &with_part("docs/settings.md", ["<!-- generated -->", "<!-- end -->"], &table),
+        &with_part(
+            "docs/settings.md",
+            ["<!-- generated -->", "<!-- end -->"],
+            &table,
+        ),
     );
 }
 
 #[test]
 fn the_schemas_are_current() {
-    assert_current("schemas/debrief.schema.json", &format!("{:#}\n", config_schema()));
+    assert_current(
+        "schemas/debrief.schema.json",
+        &format!("{:#}\n", config_schema()),
+    );
     assert_current(
         "schemas/ci-results.schema.json",
         &format!("{:#}\n", debrief::results_schema().to_value()),
@@ -115,7 +157,14 @@ fn the_readme_shows_what_its_command_prints() {
         .collect();
     let workspace = Workspace::new();
     std::fs::create_dir(workspace.root.join("examples")).unwrap();
-    std::fs::rename(&Workspace::example().root, workspace.root.join("examples/shop")).unwrap();
+    std::fs::rename(
+        &Workspace::example().root,
+        workspace.root.join("examples/shop"),
+    )
+    .unwrap();
     let printed = workspace.track(&["examples"]).run(&arguments).stdout;
-    assert_current("README.md", &with_part("README.md", ["```console", "```"], &printed));
+    assert_current(
+        "README.md",
+        &with_part("README.md", ["```console", "```"], &printed),
+    );
 }

@@ -12,13 +12,19 @@ use crate::support::{Workspace, column, gfm, read};
 
 fn parse(name: &str, bytes: &[u8]) -> Option<Report> {
     let source = Source::new(&bytes).ok()?;
-    readers::recognise(&source, name, Claim::Named).ok()??.read(&source).ok()
+    readers::recognise(&source, name, Claim::Named)
+        .ok()??
+        .read(&source)
+        .ok()
 }
 
 #[test]
 fn a_report_cut_at_any_byte_never_passes_for_whole() {
     // A Go profile has no end, so a cut between its lines cannot show.
-    for (format, name, text) in samples().into_iter().filter(|(format, ..)| format != "go-cover") {
+    for (format, name, text) in samples()
+        .into_iter()
+        .filter(|(format, ..)| format != "go-cover")
+    {
         for end in 0..text.trim_end().len() {
             let is_noticed = match parse(&name, &text.as_bytes()[..end]) {
                 None => true,
@@ -95,7 +101,10 @@ fn nasty_text() -> impl Strategy<Value = String> {
 fn reports_with(text: &str, summary_bytes: Option<usize>) -> [String; 2] {
     let (xml, line) = (escape(text), text.replace(['\n', '\r'], " "));
     let cases = [
-        fail(&format!("a{text}z"), &format!("Error: a{text}z\n\nmore {text} {}", "x".repeat(300))),
+        fail(
+            &format!("a{text}z"),
+            &format!("Error: a{text}z\n\nmore {text} {}", "x".repeat(300)),
+        ),
         format!(
             r#"<testcase name="b" classname="a{xml}z" file="a{}z.js"><skipped message="a{xml}z"/></testcase>"#,
             xml.replace(['/', '\\'], "")
@@ -107,7 +116,10 @@ fn reports_with(text: &str, summary_bytes: Option<usize>) -> [String; 2] {
         ("junit.xml", &junit(&cases)),
         ("lcov.info", &lcov(&format!("a{line}z"), "10")),
     ]);
-    workspace.file("bom.json", cyclonedx(&[&package], &[(&format!("a{text}z"), "high", &package)]));
+    workspace.file(
+        "bom.json",
+        cyclonedx(&[&package], &[(&format!("a{text}z"), "high", &package)]),
+    );
     let taken = summary_bytes.map_or(0, |bytes| (1 << 20) - bytes);
     workspace.file("../summary", " ".repeat(taken));
     let mut command = workspace.command(&[

@@ -21,22 +21,41 @@ fn a_flag_beats_an_input_beats_the_file() {
         ]))
     };
     run(&[]).shows("# input").shows("**Project:** kept");
-    assert!(run(&["--title", "flag", "--junit=false"]).shows("# flag").junit.is_empty());
+    assert!(
+        run(&["--title", "flag", "--junit=false"])
+            .shows("# flag")
+            .junit
+            .is_empty()
+    );
 }
 
 #[test]
 fn the_files_paths_are_relative_to_the_root() {
     let workspace = configured("reports = ['*.xml']\noutput = 'debrief-results'\n");
-    workspace.file("sub/junit.xml", red()).track(&["debrief.toml"]);
-    workspace.finish(workspace.command(&[]).current_dir(workspace.root.join("sub"))).is("pass");
+    workspace
+        .file("sub/junit.xml", red())
+        .track(&["debrief.toml"]);
+    workspace
+        .finish(
+            workspace
+                .command(&[])
+                .current_dir(workspace.root.join("sub")),
+        )
+        .is("pass");
 }
 
 #[test]
 fn a_bad_setting_is_named_with_what_it_takes() {
     let faults = [
-        ("min_coverage = 80", "\"min_coverage\" is not a setting; write min-coverage"),
+        (
+            "min_coverage = 80",
+            "\"min_coverage\" is not a setting; write min-coverage",
+        ),
         ("token = 'x'", "\"token\" is not a setting"),
-        ("min-coverage = 120", "for 'min-coverage <PERCENT>': it takes a percentage from 0 to 100"),
+        (
+            "min-coverage = 120",
+            "for 'min-coverage <PERCENT>': it takes a percentage from 0 to 100",
+        ),
         ("fail-on = 'some'", "[possible values: any, new, never]"),
         ("junit = 'yes'", "junit takes true or false"),
         ("title = ['a']", "title takes a single value"),
@@ -46,21 +65,34 @@ fn a_bad_setting_is_named_with_what_it_takes() {
         configured(toml).run(&[]).refuses(words);
     }
     let workspace = Workspace::new();
-    workspace.run(&["--expect-reports", "many"]).refuses("--expect-reports");
-    workspace.run(&["--token", "x"]).refuses("unexpected argument '--token'");
-    workspace.run(&["--config", "missing.toml"]).refuses("missing.toml");
-    workspace.run(&["--root", "missing"]).refuses("root takes a folder");
     workspace
-        .finish(workspace.command(&[]).envs([("GITHUB_ACTIONS", "true"), ("INPUT_FAIL-ON", "x")]))
+        .run(&["--expect-reports", "many"])
+        .refuses("--expect-reports");
+    workspace
+        .run(&["--token", "x"])
+        .refuses("unexpected argument '--token'");
+    workspace
+        .run(&["--config", "missing.toml"])
+        .refuses("missing.toml");
+    workspace
+        .run(&["--root", "missing"])
+        .refuses("root takes a folder");
+    workspace
+        .finish(
+            workspace
+                .command(&[])
+                .envs([("GITHUB_ACTIONS", "true"), ("INPUT_FAIL-ON", "x")]),
+        )
         .refuses("the action's inputs: invalid value 'x' for 'fail-on");
 }
 
 #[test]
 fn the_file_may_be_saved_by_any_editor() {
     let toml = "\u{FEFF}\r\ntitle = 'Café'\r\nfail-on = 'Never'\r\nmin-coverage = '80%'\r\n";
-    for bytes in
-        [toml.as_bytes().to_vec(), toml.encode_utf16().flat_map(u16::to_le_bytes).collect()]
-    {
+    for bytes in [
+        toml.as_bytes().to_vec(),
+        toml.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ] {
         assert_eq!(configured(bytes).run(&[]).shows("# Café").code, 0);
     }
 }
@@ -76,7 +108,11 @@ fn the_file_cannot_reach_outside_the_root() {
         "templates = 'a/../..'",
         "reports = ['../*']",
     ] {
-        configured(toml).run(&[]).refuses("must stay inside the root");
+        configured(toml)
+            .run(&[])
+            .refuses("must stay inside the root");
     }
-    configured("#".repeat(2 << 20)).run(&[]).refuses("past the limit of 1 MiB");
+    configured("#".repeat(2 << 20))
+        .run(&[])
+        .refuses("past the limit of 1 MiB");
 }

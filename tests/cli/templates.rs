@@ -9,7 +9,11 @@ fn with_template(name: &str, source: &str, report: String) -> Run {
         (&format!("look/{name}"), source),
         ("secret.txt", "private"),
     ]);
-    workspace.finish(workspace.command(&["--templates", "look"]).env("PLAIN", "private"))
+    workspace.finish(
+        workspace
+            .command(&["--templates", "look"])
+            .env("PLAIN", "private"),
+    )
 }
 
 #[test]
@@ -19,12 +23,16 @@ fn one_template_is_replaced_and_its_values_are_escaped() {
         "\u{FEFF}Wanted {{ failure.expectation }}, {{ '<b>' }}\r\n",
         red(),
     );
-    run.is("fail").shows("## Summary").shows("Wanted 42, \\<b\\>\n");
+    run.is("fail")
+        .shows("## Summary")
+        .shows("Wanted 42, \\<b\\>\n");
 }
 
 #[test]
 fn a_broken_template_is_an_error_that_the_built_in_ones_report() {
-    with_template("latest.md.j2", "\n{% if %}", green()).errs("latest.md.j2:2").shows("## Summary");
+    with_template("latest.md.j2", "\n{% if %}", green())
+        .errs("latest.md.j2:2")
+        .shows("## Summary");
     with_template("comment.md.j2", "{{ status | nonsense }}", green()).errs("unknown filter");
     with_template("latest.md", "misnamed", green()).errs("has no template, such as latest.md.j2");
 }
@@ -52,6 +60,9 @@ fn a_template_cannot_run_without_bound() {
     let doubling = "{% set n = namespace(s='x') %}{% for i in range(60) %}{% set n.s = n.s ~ n.s %}{% endfor %}";
     for source in [spinning, doubling] {
         let run = with_template("latest.md.j2", source, green());
-        assert!(run.code == 2 && (run.stdout + &run.stderr).contains("template"), "{source}");
+        assert!(
+            run.code == 2 && (run.stdout + &run.stderr).contains("template"),
+            "{source}"
+        );
     }
 }

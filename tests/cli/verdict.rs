@@ -7,7 +7,9 @@ use crate::support::{Workspace, find, read};
 fn the_exit_code_follows_the_status() {
     assert_eq!(find("junit.xml", green()).is("pass").counts(), [1, 0, 0]);
     assert_eq!(find("junit.xml", red()).is("fail").counts(), [1, 1, 0]);
-    Workspace::new().run(&[]).errs("No report found in the root");
+    Workspace::new()
+        .run(&[])
+        .errs("No report found in the root");
 }
 
 #[test]
@@ -20,13 +22,18 @@ fn a_rejected_report_is_an_error_and_the_others_are_still_read() {
     let cut = red().replace("</testsuite>", "");
     let run = Workspace::with(&[("a/junit.xml", &green()), ("b/junit.xml", &cut)]).run(&[]);
     run.errs("b/junit.xml ends early, inside <testsuite> (line 3). The process that wrote it");
-    assert_eq!((run.counts(), run.issues()), ([1, 0, 0], vec!["observe.report_unread"]));
+    assert_eq!(
+        (run.counts(), run.issues()),
+        ([1, 0, 0], vec!["observe.report_unread"])
+    );
 }
 
 #[test]
 fn a_report_with_no_case_is_an_error_unless_allowed() {
     let workspace = Workspace::with(&[("junit.xml", &junit(&[]))]);
-    workspace.run(&[]).errs("No test ran: there is no case in junit.xml");
+    workspace
+        .run(&[])
+        .errs("No test ran: there is no case in junit.xml");
     workspace.run(&["--allow-empty"]).is("pass");
     Workspace::new().run(&["--allow-empty"]).is("pass");
 }
@@ -35,15 +42,24 @@ fn a_report_with_no_case_is_an_error_unless_allowed() {
 fn a_named_path_must_lead_to_a_report() {
     let workspace = Workspace::with(&[("junit.xml", &green()), ("other/pom.xml", "<project/>")]);
     for path in ["missing.xml", "missing/*.xml", "other"] {
-        workspace.run(&["junit.xml", path]).errs(&format!("No report matches {path}."));
+        workspace
+            .run(&["junit.xml", path])
+            .errs(&format!("No report matches {path}."));
     }
-    workspace.run(&["--allow-empty", "missing/*.xml"]).is("pass");
-    workspace.run(&["--allow-empty", "missing.xml"]).errs("No report matches");
+    workspace
+        .run(&["--allow-empty", "missing/*.xml"])
+        .is("pass");
+    workspace
+        .run(&["--allow-empty", "missing.xml"])
+        .errs("No report matches");
 }
 
 #[test]
 fn a_crash_outranks_failed_cases() {
-    let report = junit(&[fail("totals", "no"), r#"<error message="out of memory"/>"#.into()]);
+    let report = junit(&[
+        fail("totals", "no"),
+        r#"<error message="out of memory"/>"#.into(),
+    ]);
     let run = find("junit.xml", report);
     run.errs("shop did not finish, says junit.xml: out of memory");
     assert_eq!(run.counts(), [0, 1, 0]);
@@ -54,11 +70,17 @@ fn a_declared_failure_needs_a_case_in_that_suite() {
     let suite = |failures, case: &str| {
         format!(r#"<testsuite name="s{failures}" failures="{failures}">{case}</testsuite>"#)
     };
-    let beside =
-        format!("<testsuites>{}{}</testsuites>", suite(1, &fail("a", "no")), suite(2, &pass("b")));
+    let beside = format!(
+        "<testsuites>{}{}</testsuites>",
+        suite(1, &fail("a", "no")),
+        suite(2, &pass("b"))
+    );
     find("junit.xml", beside).errs("s2 did not finish, says junit.xml: it declares 2 failures");
     let flaky = r#"<testcase name="a"><flakyFailure/></testcase>"#;
-    assert_eq!(find("junit.xml", suite(1, flaky)).is("pass").count("flaky"), 1);
+    assert_eq!(
+        find("junit.xml", suite(1, flaky)).is("pass").count("flaky"),
+        1
+    );
 }
 
 #[test]
@@ -77,13 +99,17 @@ fn too_few_distinct_reports_is_a_dead_shard() {
 
 #[test]
 fn the_test_steps_own_outcome_counts_where_no_case_failed() {
-    for (outcome, words) in
-        [("failure", "failed"), ("cancelled", "was cancelled"), ("skipped", "was skipped")]
-    {
+    for (outcome, words) in [
+        ("failure", "failed"),
+        ("cancelled", "was cancelled"),
+        ("skipped", "was skipped"),
+    ] {
         let run = |report: &str| {
             Workspace::with(&[("junit.xml", report)]).run(&["--test-outcome", outcome])
         };
-        run(&green()).errs(&format!("The test step {words}, and no report shows a failed test."));
+        run(&green()).errs(&format!(
+            "The test step {words}, and no report shows a failed test."
+        ));
         run(&red()).is("fail");
     }
 }
@@ -101,7 +127,10 @@ fn repeats_are_separate_cases_unless_they_are_retries() {
     let workspace = Workspace::with(&[("junit.xml", &report)]);
     assert_eq!(workspace.run(&[]).counts(), [2, 3, 1]);
     let run = workspace.run(&["--retries"]);
-    assert_eq!((run.counts(), run.count("flaky"), run.issues().len()), ([1, 2, 0], 1, 0));
+    assert_eq!(
+        (run.counts(), run.count("flaky"), run.issues().len()),
+        ([1, 2, 0], 1, 0)
+    );
 }
 
 #[test]
@@ -112,20 +141,38 @@ fn a_pass_elsewhere_is_no_retry() {
         on("webkit", fail("a", "no")),
         on("firefox", pass("a"))
     );
-    Workspace::with(&[("junit.xml", &browsers)]).run(&["--retries"]).is("fail");
-    let legs =
-        [("1/junit.xml", &*junit(&[fail("a", "no")])), ("2/junit.xml", &junit(&[pass("a")]))];
+    Workspace::with(&[("junit.xml", &browsers)])
+        .run(&["--retries"])
+        .is("fail");
+    let legs = [
+        ("1/junit.xml", &*junit(&[fail("a", "no")])),
+        ("2/junit.xml", &junit(&[pass("a")])),
+    ];
     Workspace::with(&legs).run(&["--retries"]).is("fail");
     let nameless = junit(&[fail("", "no"), pass("")]);
-    Workspace::with(&[("junit.xml", &nameless)]).run(&["--retries"]).is("fail");
+    Workspace::with(&[("junit.xml", &nameless)])
+        .run(&["--retries"])
+        .is("fail");
 }
 
 #[test]
 fn validation_issues_change_the_status_only_under_strict() {
     let workspace = Workspace::with(&[("junit.xml", &junit(&[pass("a"), pass("a"), pass("")]))]);
-    assert_eq!(workspace.run(&[]).is("pass").issues(), ["duplicate-id", "missing-id"]);
-    workspace.run(&["--strict"]).errs("2 validation issues, and strict is on");
-    assert!(workspace.run(&["--skip-validation"]).is("pass").results.get("validation").is_none());
+    assert_eq!(
+        workspace.run(&[]).is("pass").issues(),
+        ["duplicate-id", "missing-id"]
+    );
+    workspace
+        .run(&["--strict"])
+        .errs("2 validation issues, and strict is on");
+    assert!(
+        workspace
+            .run(&["--skip-validation"])
+            .is("pass")
+            .results
+            .get("validation")
+            .is_none()
+    );
     workspace
         .file("TEST-cut.xml", "<testsuite>")
         .run(&["--skip-validation"])
@@ -143,7 +190,10 @@ fn one_id_is_a_duplicate_in_two_files_but_not_on_two_legs() {
             .issues()
             .len()
     };
-    assert_eq!((issues(in_file("a.js", 2)), issues(in_file("b.js", 1))), (0, 1));
+    assert_eq!(
+        (issues(in_file("a.js", 2)), issues(in_file("b.js", 1))),
+        (0, 1)
+    );
 }
 
 #[test]
@@ -153,12 +203,20 @@ fn named_results_of_another_run_keep_their_statuses() {
             r#"{{"id":"{status}","sourceFile":"a.js","status":"{status}","error":"the shard died"}}"#
         )
     };
-    let entries = ["pass", "fail", "skip", "invalid", "error"].map(entry).join(",");
+    let entries = ["pass", "fail", "skip", "invalid", "error"]
+        .map(entry)
+        .join(",");
     let results = format!(r#"{{"status":"error","summary":{{"total":5}},"tests":[{entries}]}}"#);
     let run = read("ci-results.json", &results);
     run.errs("the shard died");
-    assert_eq!((run.counts(), run.count("invalid"), run.count("errored")), ([1, 1, 1], 1, 1));
+    assert_eq!(
+        (run.counts(), run.count("invalid"), run.count("errored")),
+        ([1, 1, 1], 1, 1)
+    );
     find("ci-results.json", results).errs("No report found");
-    read("ci-results.json", r#"{"status":"fail","summary":{"total":0},"tests":[]}"#)
-        .errs("declares 1 failure");
+    read(
+        "ci-results.json",
+        r#"{"status":"fail","summary":{"total":0},"tests":[]}"#,
+    )
+    .errs("declares 1 failure");
 }

@@ -5,25 +5,52 @@ use crate::explain::shape::{Rule, both, capture, first_fit, split_outside};
 use crate::explain::sides::Sides;
 use crate::text::{first_line, indent_of};
 
-pub const FAMILY: Family =
-    Family { extensions: &["cc", "cpp", "cxx", "c", "h", "hpp", "hh"], unwrap, sides };
+pub const FAMILY: Family = Family {
+    extensions: &["cc", "cpp", "cxx", "c", "h", "hpp", "hh"],
+    unwrap,
+    sides,
+};
 
 const OPERATORS: &[&str] = &[" == ", " != ", " <= ", " >= ", " < ", " > "];
 
 const RULES: &[Rule] = &[
-    ("expected: {_} throws an exception of type {e}. actual: {o}", "to throw {e}", "{o}"),
-    ("expected: {_} throws an exception. actual: {o}", "to throw", "{o}"),
-    ("expected: {_} doesn't throw an exception. actual: {o}", "not to throw", "{o}"),
+    (
+        "expected: {_} throws an exception of type {e}. actual: {o}",
+        "to throw {e}",
+        "{o}",
+    ),
+    (
+        "expected: {_} throws an exception. actual: {o}",
+        "to throw",
+        "{o}",
+    ),
+    (
+        "expected: {_} doesn't throw an exception. actual: {o}",
+        "not to throw",
+        "{o}",
+    ),
     both("the difference between {_} evaluates to {o}, {_} evaluates to {e}, and{_}"),
-    ("actual function call count doesn't match {_} expected: {e} actual: {o}", "{e}", "{o}"),
+    (
+        "actual function call count doesn't match {_} expected: {e} actual: {o}",
+        "{e}",
+        "{o}",
+    ),
     (
         "{_}_throws_as( {_}, {e} ) because no exception was thrown{_}",
         "to throw {e}",
         "nothing was thrown",
     ),
     // Catch2's JUnit reporter leaves that reason out.
-    ("{_}_throws_as( {_}, {e} )", "to throw {e}", "nothing was thrown"),
-    ("{_}because no exception was thrown{_}", "to throw", "nothing was thrown"),
+    (
+        "{_}_throws_as( {_}, {e} )",
+        "to throw {e}",
+        "nothing was thrown",
+    ),
+    (
+        "{_}because no exception was thrown{_}",
+        "to throw",
+        "nothing was thrown",
+    ),
     both("{_}check {_} has failed [{o} != {e}]"),
 ];
 
@@ -48,9 +75,13 @@ fn sides(said: &Said) -> Option<Sides> {
 /// Each operand's source, and below it `Which is:` unless that would repeat it.
 fn equality(body: &str, statement: Option<&str>) -> Option<Sides> {
     let (_, operands) = body.split_once("Expected equality of these values:\n")?;
-    let lines: Vec<_> = operands.lines().take_while(|line| line.starts_with(' ')).collect();
-    let mut operands =
-        lines.chunk_by(|_, next| indent_of(next) > indent_of(lines[0])).map(|lines| {
+    let lines: Vec<_> = operands
+        .lines()
+        .take_while(|line| line.starts_with(' '))
+        .collect();
+    let mut operands = lines
+        .chunk_by(|_, next| indent_of(next) > indent_of(lines[0]))
+        .map(|lines| {
             let source = lines[0].trim();
             (
                 source,
@@ -88,8 +119,13 @@ fn expansion(body: &str) -> Option<Sides> {
                 .take_while(|(nth, line)| *nth == 0 || line.starts_with(' '))
                 .map(|(_, line)| line.trim());
             // A summary may come before the line that opens the assertion.
-            let before = assertion[..assertion.find("( ").unwrap_or(0)].rfind('\n').unwrap_or(0);
-            (assertion[before..].trim(), lines.collect::<Vec<_>>().join(" "))
+            let before = assertion[..assertion.find("( ").unwrap_or(0)]
+                .rfind('\n')
+                .unwrap_or(0);
+            (
+                assertion[before..].trim(),
+                lines.collect::<Vec<_>>().join(" "),
+            )
         }
         None => body
             .split_once(" is NOT correct!")

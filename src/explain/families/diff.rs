@@ -26,7 +26,10 @@ pub fn sides(text: &str) -> Option<Sides> {
 fn legend(lines: &[&str]) -> Option<(usize, char)> {
     let sign_of = |line: &str, words: &[&str]| {
         line.match_indices(['+', '-']).find_map(|(at, sign)| {
-            let word = line[at + 1..].trim_start().split(|c: char| !c.is_alphabetic()).next()?;
+            let word = line[at + 1..]
+                .trim_start()
+                .split(|c: char| !c.is_alphabetic())
+                .next()?;
             words
                 .iter()
                 .any(|known| word.eq_ignore_ascii_case(known))
@@ -44,18 +47,26 @@ fn legend(lines: &[&str]) -> Option<(usize, char)> {
                 && word.starts_with(char::is_uppercase)
                 && !word.contains(' '))
     };
-    let two_lines =
-        lines.get(..2).filter(|pair| pair.iter().all(is_caption)).map(|pair| pair.join(" "));
-    [(1, Some(lines[0])), (2, two_lines.as_deref())].into_iter().find_map(|(length, legend)| {
-        let (expected, observed) = (sign_of(legend?, EXPECTED)?, sign_of(legend?, OBSERVED)?);
-        (expected != observed).then_some((length, expected))
-    })
+    let two_lines = lines
+        .get(..2)
+        .filter(|pair| pair.iter().all(is_caption))
+        .map(|pair| pair.join(" "));
+    [(1, Some(lines[0])), (2, two_lines.as_deref())]
+        .into_iter()
+        .find_map(|(length, legend)| {
+            let (expected, observed) = (sign_of(legend?, EXPECTED)?, sign_of(legend?, OBSERVED)?);
+            (expected != observed).then_some((length, expected))
+        })
 }
 
 /// Rebuilds both sides from marked lines.
 pub fn read(lines: &[&str], expected_sign: char) -> Option<Sides> {
     let is_marked = |line: &&&str| line.trim_start().starts_with(['+', '-']);
-    let column = lines.iter().filter(is_marked).map(|line| indent_of(line)).min()?;
+    let column = lines
+        .iter()
+        .filter(is_marked)
+        .map(|line| indent_of(line))
+        .min()?;
     let mut marked = Vec::new();
     for line in lines.iter().skip_while(|line| line.trim().is_empty()) {
         let trimmed = line.trim();
@@ -83,7 +94,11 @@ pub fn read(lines: &[&str], expected_sign: char) -> Option<Sides> {
             .iter()
             .filter(|(sign, _)| *sign != other)
             .map(|(_, text)| text.get(shared_indent..).unwrap_or_default());
-        lines.collect::<Vec<_>>().join("\n").trim_matches('\n').to_owned()
+        lines
+            .collect::<Vec<_>>()
+            .join("\n")
+            .trim_matches('\n')
+            .to_owned()
     };
     let observed_sign = if expected_sign == '-' { '+' } else { '-' };
     Some(Sides::new(without(observed_sign), without(expected_sign)))

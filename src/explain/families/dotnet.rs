@@ -5,14 +5,30 @@ use crate::explain::shape::{Rule, both, first_fit, unwrapped};
 use crate::explain::sides::Sides;
 use crate::text::first_line;
 
-pub const FAMILY: Family = Family { extensions: &["cs", "fs", "vb"], unwrap, sides };
+pub const FAMILY: Family = Family {
+    extensions: &["cs", "fs", "vb"],
+    unwrap,
+    sides,
+};
 
 const RULES: &[Rule] = &[
-    ("{_}expected any value except:<{e}>. actual:<{o}>.{_}", "not {e}", "{o}"),
+    (
+        "{_}expected any value except:<{e}>. actual:<{o}>.{_}",
+        "not {e}",
+        "{o}",
+    ),
     both("{_}between expected value <{e}> and actual value <{o}>.{_}"),
     both("{_}expected:<{e}>.{_}actual:<{o}>.{_}"),
-    ("{_}expected exception type:<{e}>. actual exception type:<{o}>.{_}", "to throw {e}", "{o}"),
-    ("{_}expected type:<{e}>. actual type:<{o}>.{_}", "an instance of {e}", "{o}"),
+    (
+        "{_}expected exception type:<{e}>. actual exception type:<{o}>.{_}",
+        "to throw {e}",
+        "{o}",
+    ),
+    (
+        "{_}expected type:<{e}>. actual type:<{o}>.{_}",
+        "an instance of {e}",
+        "{o}",
+    ),
     (
         "{_}exception type:<{e}> but no exception was thrown{_}",
         "to throw {e}",
@@ -23,11 +39,31 @@ const RULES: &[Rule] = &[
         "to throw {e}",
         "No exception was thrown",
     ),
-    ("{_}threw exception {o}, but exception {e} was expected{_}", "to throw {e}", "{o}"),
-    ("{_}did not throw expected exception {e}", "to throw {e}", "No exception was thrown"),
-    ("{_}string {o} does not contain string {e}.{_}", "to contain {e}", "{o}"),
-    ("{_}string {o} does not start with string {e}.{_}", "to start with {e}", "{o}"),
-    ("{_}string {o} does not end with string {e}.{_}", "to end with {e}", "{o}"),
+    (
+        "{_}threw exception {o}, but exception {e} was expected{_}",
+        "to throw {e}",
+        "{o}",
+    ),
+    (
+        "{_}did not throw expected exception {e}",
+        "to throw {e}",
+        "No exception was thrown",
+    ),
+    (
+        "{_}string {o} does not contain string {e}.{_}",
+        "to contain {e}",
+        "{o}",
+    ),
+    (
+        "{_}string {o} does not start with string {e}.{_}",
+        "to start with {e}",
+        "{o}",
+    ),
+    (
+        "{_}string {o} does not end with string {e}.{_}",
+        "to end with {e}",
+        "{o}",
+    ),
     (
         "{_}expected: <{e}exception> but was: null",
         "to throw {e}Exception",
@@ -46,7 +82,11 @@ const FLUENT_RULES: &[Rule] = &[
         "to throw {e}",
         "No exception was thrown",
     ),
-    ("expected a <{e}> to be thrown{_}, but found {o}", "to throw {e}", "{o}"),
+    (
+        "expected a <{e}> to be thrown{_}, but found {o}",
+        "to throw {e}",
+        "{o}",
+    ),
     both("expected {_} to be {e} with a length of {_}, but {o} has a length of{_}"),
     both("expected {_} to be equal to {e}, but {o} differs at{_}"),
     both("expected {_} to be equal to {e}, but {o} contains {_}"),
@@ -54,7 +94,11 @@ const FLUENT_RULES: &[Rule] = &[
     both("expected {_} to be {e} because {_}, but found {o}"),
     both("expected {_} to be {e}, but found {o}"),
     ("expected {_} to {e}, but found {o}", "to {e}", "{o}"),
-    ("did not expect {_} to {e}, but found {o}", "not to {e}", "{o}"),
+    (
+        "did not expect {_} to {e}, but found {o}",
+        "not to {e}",
+        "{o}",
+    ),
     ("expected {_} not to be <null>{_}", "not null", "null"),
     both("{_} should be {e} but was {o} difference {_}"),
     both("{_} should be {e} but was {o}"),
@@ -97,10 +141,22 @@ fn sides(said: &Said) -> Option<Sides> {
 
 /// xUnit's assertions that label their sides otherwise than Expected and Actual.
 fn xunit(body: &str) -> Option<Sides> {
-    let (assertion, reason) = first_line(body).strip_prefix("Assert.")?.split_once("() Failure")?;
+    let (assertion, reason) = first_line(body)
+        .strip_prefix("Assert.")?
+        .split_once("() Failure")?;
     let reason = reason.trim_start_matches([':', ' ']);
     let value = |labels: &[&str]| labelled::value(body, labels);
-    let subject = || value(&["string", "collection", "in value", "value", "set", "keys", "actual"]);
+    let subject = || {
+        value(&[
+            "string",
+            "collection",
+            "in value",
+            "value",
+            "set",
+            "keys",
+            "actual",
+        ])
+    };
     let type_name =
         |text: String| unwrapped(text.trim_start_matches("typeof"), '(', ')').to_owned();
     let (expected, observed) = match assertion {
@@ -110,7 +166,10 @@ fn xunit(body: &str) -> Option<Sides> {
         ),
         "Contains" => (format!("to contain {}", value(&["not found"])?), subject()),
         "DoesNotContain" => (format!("not to contain {}", value(&["found"])?), subject()),
-        "StartsWith" => (format!("to start with {}", value(&["expected"])?), subject()),
+        "StartsWith" => (
+            format!("to start with {}", value(&["expected"])?),
+            subject(),
+        ),
         "EndsWith" => (format!("to end with {}", value(&["expected"])?), subject()),
         "Matches" => (format!("to match {}", value(&["regex"])?), subject()),
         "InRange" => (format!("in the range {}", value(&["range"])?), subject()),
@@ -120,7 +179,10 @@ fn xunit(body: &str) -> Option<Sides> {
         "NotNull" => ("not null".into(), Some("null".into())),
         _ => return None,
     };
-    Some(Sides::described(expected, observed.unwrap_or_else(|| reason.into())))
+    Some(Sides::described(
+        expected,
+        observed.unwrap_or_else(|| reason.into()),
+    ))
 }
 
 /// FluentAssertions 7 points at each string with an arrow.

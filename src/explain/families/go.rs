@@ -6,7 +6,11 @@ use crate::explain::shape::{Rule, both, first_fit};
 use crate::explain::sides::Sides;
 use crate::text::{dedent, find, indent_of, one_line};
 
-pub const FAMILY: Family = Family { extensions: &["go"], unwrap, sides };
+pub const FAMILY: Family = Family {
+    extensions: &["go"],
+    unwrap,
+    sides,
+};
 
 const RULES: &[Rule] = &[
     ("an error is expected but got nil{_}", "an error", "nil"),
@@ -19,10 +23,18 @@ const RULES: &[Rule] = &[
     ("should not be empty, but was {o}", "not empty", "{o}"),
     ("should be zero, but was {o}", "zero", "{o}"),
     ("should not be: {e}", "not {e}", "{e}"),
-    ("{_} should have {e} item(s), but has {o}", "{e} items", "{o} items"),
+    (
+        "{_} should have {e} item(s), but has {o}",
+        "{e} items",
+        "{o} items",
+    ),
     ("{o} does not contain {e}", "to contain {e}", "{o}"),
     ("{o} should not contain {e}", "not to contain {e}", "{o}"),
-    ("error {o} does not contain {e}", "an error that contains {e}", "{o}"),
+    (
+        "error {o} does not contain {e}",
+        "an error that contains {e}",
+        "{o}",
+    ),
     ("{o} is not greater than or equal to {e}", ">= {e}", "{o}"),
     ("{o} is not greater than {e}", "> {e}", "{o}"),
     ("{o} is not less than or equal to {e}", "<= {e}", "{o}"),
@@ -43,13 +55,16 @@ struct Entry<'a> {
 
 fn entries(text: &str) -> Vec<Entry<'_>> {
     let opening = |line: &'_ str| {
-        line.trim_start().split_once(".go:").filter(|(stem, _)| !stem.contains(' ')).and_then(
-            |(stem, rest)| {
-                let digits =
-                    rest.split_once(':').filter(|(digits, _)| digits.parse::<u32>().is_ok())?.0;
+        line.trim_start()
+            .split_once(".go:")
+            .filter(|(stem, _)| !stem.contains(' '))
+            .and_then(|(stem, rest)| {
+                let digits = rest
+                    .split_once(':')
+                    .filter(|(digits, _)| digits.parse::<u32>().is_ok())?
+                    .0;
                 Some(indent_of(line) + stem.len() + ".go:".len() + digits.len())
-            },
-        )
+            })
     };
     let lines: Vec<_> = text.lines().collect();
     let entries = lines.iter().enumerate().filter_map(|(at, line)| {
@@ -58,7 +73,10 @@ fn entries(text: &str) -> Vec<Entry<'_>> {
             indent_of(next) > indent_of(line) && opening(next).is_none_or(|_| indent_of(next) > 4)
         });
         let message = [line[end + 1..].trim(), &dedent(more.copied())].join("\n");
-        Some(Entry { place: line[..end].trim_start(), message: message.trim().into() })
+        Some(Entry {
+            place: line[..end].trim_start(),
+            message: message.trim().into(),
+        })
     });
     entries.take(200).collect()
 }
@@ -72,13 +90,23 @@ fn failing_entry(text: &str) -> Option<Entry<'_>> {
     let compares = |entry: &Entry| {
         entry.message.contains("Error Trace:") || sides_of(&entry.message).is_some()
     };
-    let at = entries.iter().position(compares).or(entries.len().checked_sub(1))?;
+    let at = entries
+        .iter()
+        .position(compares)
+        .or(entries.len().checked_sub(1))?;
     Some(entries.swap_remove(at))
 }
 
 fn panic(text: &str) -> Option<&str> {
-    let start = if text.starts_with("panic: ") { 0 } else { find(text, "\npanic: ")? + 1 };
-    text[start..].split("\n\n").next().filter(|_| text.contains("\ngoroutine "))
+    let start = if text.starts_with("panic: ") {
+        0
+    } else {
+        find(text, "\npanic: ")? + 1
+    };
+    text[start..]
+        .split("\n\n")
+        .next()
+        .filter(|_| text.contains("\ngoroutine "))
 }
 
 /// The value of one of testify's labels.
@@ -88,11 +116,19 @@ fn testify_field(message: &str, label: &str) -> Option<String> {
     let more = lines
         .take_while(|line| line.starts_with(' '))
         .map(|line| line.split_once('\t').map_or("", |(_, text)| text));
-    Some([first].into_iter().chain(more).collect::<Vec<_>>().join("\n"))
+    Some(
+        [first]
+            .into_iter()
+            .chain(more)
+            .collect::<Vec<_>>()
+            .join("\n"),
+    )
 }
 
 pub fn frames(text: &str) -> Vec<Frame<'_>> {
-    let Some(entry) = failing_entry(text) else { return Vec::new() };
+    let Some(entry) = failing_entry(text) else {
+        return Vec::new();
+    };
     // Without `t.Helper`, the entry's own place is a helper's, and so is the trace's first.
     let traced = text
         .lines()
@@ -116,10 +152,12 @@ fn unwrap(text: &str) -> Option<String> {
     let is_framing = |line: &&str| {
         line.trim_start().starts_with("=== ") || line.trim_start().starts_with("--- FAIL")
     };
-    text.lines()
-        .next()
-        .filter(is_framing)
-        .map(|_| text.lines().filter(|line| !is_framing(line)).collect::<Vec<_>>().join("\n"))
+    text.lines().next().filter(is_framing).map(|_| {
+        text.lines()
+            .filter(|line| !is_framing(line))
+            .collect::<Vec<_>>()
+            .join("\n")
+    })
 }
 
 fn sides(said: &Said) -> Option<Sides> {
@@ -151,8 +189,12 @@ fn sides_of(message: &str) -> Option<Sides> {
 
 /// Gomega puts each value's type before it: `<int>: 3`.
 fn gomega(message: &str) -> Option<Sides> {
-    let sides = message.starts_with("Expected\n").then(|| sentence::expected_to(message))??;
+    let sides = message
+        .starts_with("Expected\n")
+        .then(|| sentence::expected_to(message))??;
     Some(sides.map(|side| {
-        side.split_once(">: ").filter(|_| side.starts_with('<')).map_or(side, |(_, value)| value)
+        side.split_once(">: ")
+            .filter(|_| side.starts_with('<'))
+            .map_or(side, |(_, value)| value)
     }))
 }

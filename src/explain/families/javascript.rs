@@ -6,7 +6,9 @@ use crate::explain::sides::Sides;
 use crate::text::{dedent, first_line, indent_of};
 
 pub const FAMILY: Family = Family {
-    extensions: &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"],
+    extensions: &[
+        "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte",
+    ],
     unwrap,
     sides,
 };
@@ -15,23 +17,63 @@ const NODE_RULES: &[Rule] = &[
     both("expected values to be strictly equal: {o} !== {e}"),
     both("expected values to be strictly deep-equal: {o} !== {e}"),
     both("expected values to be loosely deep-equal: {o} should loosely deep-equal {e}"),
-    ("expected \"actual\" to be strictly unequal to: {o}", "not {o}", "{o}"),
-    ("expected \"actual\" not to be {_} to: {o}", "not {o}", "{o}"),
-    ("missing expected exception ({e}){_}", "to throw {e}", "nothing was thrown"),
-    ("missing expected exception{_}", "to throw", "nothing was thrown"),
-    ("missing expected rejection ({e}){_}", "to reject with {e}", "it resolved"),
+    (
+        "expected \"actual\" to be strictly unequal to: {o}",
+        "not {o}",
+        "{o}",
+    ),
+    (
+        "expected \"actual\" not to be {_} to: {o}",
+        "not {o}",
+        "{o}",
+    ),
+    (
+        "missing expected exception ({e}){_}",
+        "to throw {e}",
+        "nothing was thrown",
+    ),
+    (
+        "missing expected exception{_}",
+        "to throw",
+        "nothing was thrown",
+    ),
+    (
+        "missing expected rejection ({e}){_}",
+        "to reject with {e}",
+        "it resolved",
+    ),
     ("missing expected rejection{_}", "to reject", "it resolved"),
     ("got unwanted {_} actual message: {o}", "no error", "{o}"),
-    ("the error is expected to be an instance of {e}. received {o}", "to throw {e}", "{o}"),
-    ("the input did not match the regular expression {e}. input: {o}", "to match {e}", "{o}"),
+    (
+        "the error is expected to be an instance of {e}. received {o}",
+        "to throw {e}",
+        "{o}",
+    ),
+    (
+        "the input did not match the regular expression {e}. input: {o}",
+        "to match {e}",
+        "{o}",
+    ),
     (
         "the input was expected to not match the regular expression {e}. input: {o}",
         "not to match {e}",
         "{o}",
     ),
-    ("the expression evaluated to a falsy value: {e}", "{e} to hold", "a falsy value"),
-    ("promise resolved {o} instead of rejecting{_}", "to reject", "it resolved to {o}"),
-    ("promise rejected {o} instead of resolving{_}", "to resolve", "it rejected with {o}"),
+    (
+        "the expression evaluated to a falsy value: {e}",
+        "{e} to hold",
+        "a falsy value",
+    ),
+    (
+        "promise resolved {o} instead of rejecting{_}",
+        "to reject",
+        "it resolved to {o}",
+    ),
+    (
+        "promise rejected {o} instead of resolving{_}",
+        "to resolve",
+        "it rejected with {o}",
+    ),
 ];
 
 fn unwrap(text: &str) -> Option<String> {
@@ -57,11 +99,18 @@ fn unwrap(text: &str) -> Option<String> {
 
 /// node:test wraps what was thrown in an error of its own.
 fn node_cause(text: &str) -> String {
-    match text.split_once("\n  cause: ").filter(|(_, cause)| !cause.starts_with('\'')) {
+    match text
+        .split_once("\n  cause: ")
+        .filter(|(_, cause)| !cause.starts_with('\''))
+    {
         Some((_, cause)) => {
-            let lines =
-                cause.lines().take_while(|line| !line.starts_with("      at ") && *line != "}");
-            lines.map(|line| line.strip_prefix("  ").unwrap_or(line)).collect::<Vec<_>>().join("\n")
+            let lines = cause
+                .lines()
+                .take_while(|line| !line.starts_with("      at ") && *line != "}");
+            lines
+                .map(|line| line.strip_prefix("  ").unwrap_or(line))
+                .collect::<Vec<_>>()
+                .join("\n")
         }
         None => {
             let own = text.split_once("]: ").map_or(text, |(_, own)| own);
@@ -105,7 +154,12 @@ fn first_call(body: &str) -> Option<Sides> {
         .lines()
         .skip_while(|line| !(line.trim_start().starts_with("1st ") && line.ends_with(" call:")))
         .skip(1);
-    diff::read(&lines.take_while(|line| !line.ends_with(" call:")).collect::<Vec<_>>(), '-')
+    diff::read(
+        &lines
+            .take_while(|line| !line.ends_with(" call:"))
+            .collect::<Vec<_>>(),
+        '-',
+    )
 }
 
 /// With a message of the test's own, the values are only among the error's fields.
@@ -125,9 +179,14 @@ fn node_fields(text: &str) -> Option<Sides> {
 /// `expect(received).not.toBeNull()` as `not to be null`.
 fn matcher(body: &str) -> Option<String> {
     let line = body.lines().take(4).find(|line| line.contains("expect("))?;
-    let (before, call) =
-        line.rsplit_once(".to").filter(|(before, _)| before.contains("expect("))?;
-    let mut words = String::from(if before.ends_with(".not") { "not to" } else { "to" });
+    let (before, call) = line
+        .rsplit_once(".to")
+        .filter(|(before, _)| before.contains("expect("))?;
+    let mut words = String::from(if before.ends_with(".not") {
+        "not to"
+    } else {
+        "to"
+    });
     for letter in call.chars().take_while(char::is_ascii_alphabetic) {
         words.extend(letter.is_uppercase().then_some(' '));
         words.push(letter.to_ascii_lowercase());
@@ -142,7 +201,9 @@ fn expect(body: &str, matcher: &str) -> Option<Sides> {
     let (expected, received) = labelled::pair(body);
     let snapshot = || labelled::value(body, &["snapshot"]).filter(|_| matcher.contains("snapshot"));
     let outcome = body.lines().map(str::trim).find_map(|line| {
-        let calls = line.strip_prefix("Number of calls: ").map(|count| format!("{count} calls"));
+        let calls = line
+            .strip_prefix("Number of calls: ")
+            .map(|count| format!("{count} calls"));
         line.strip_prefix("Received ")
             .filter(|rest| !rest.contains(':'))
             .map(str::to_owned)
@@ -151,25 +212,32 @@ fn expect(body: &str, matcher: &str) -> Option<Sides> {
     let thrown = || {
         capture(body, "{_}error message: {o}").map(|(_, message)| first_line(message).to_owned())
     };
-    let negated =
-        expected.as_ref().and_then(|side| side.value.strip_prefix("not ")).map(str::to_owned);
+    let negated = expected
+        .as_ref()
+        .and_then(|side| side.value.strip_prefix("not "))
+        .map(str::to_owned);
     let observed = match (outcome, received) {
         (Some(outcome), _) if outcome.contains("did not throw") => outcome,
         (_, Some(received)) => received.value,
-        (outcome, None) => numbered_calls(body).or(outcome).or_else(thrown).or(negated)?,
+        (outcome, None) => numbered_calls(body)
+            .or(outcome)
+            .or_else(thrown)
+            .or(negated)?,
     };
-    let is_equality =
-        matches!(matcher, "to be" | "to equal" | "to strict equal" | "to match object")
-            || matcher.ends_with("snapshot");
+    let is_equality = matches!(
+        matcher,
+        "to be" | "to equal" | "to strict equal" | "to match object"
+    ) || matcher.ends_with("snapshot");
     Some(match snapshot().or(expected.map(|side| side.value)) {
         Some(value) if is_equality => Sides::new(value, observed),
         // `Expected: > 5` says it all.
         Some(value) if value.starts_with(['<', '>']) && matcher.starts_with("to be ") => {
             Sides::described(value, observed)
         }
-        Some(value) => {
-            Sides::described(format!("{matcher} {}", value.trim_start_matches("not ")), observed)
-        }
+        Some(value) => Sides::described(
+            format!("{matcher} {}", value.trim_start_matches("not ")),
+            observed,
+        ),
         None => Sides::described(matcher, observed),
     })
 }

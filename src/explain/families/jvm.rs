@@ -4,8 +4,11 @@ use super::{Family, Said, labelled};
 use crate::explain::shape::{Rule, both, capture, first_fit, unwrapped};
 use crate::explain::sides::{Sides, shared_prefix};
 
-pub const FAMILY: Family =
-    Family { extensions: &["java", "kt", "scala", "groovy"], unwrap: |_| None, sides };
+pub const FAMILY: Family = Family {
+    extensions: &["java", "kt", "scala", "groovy"],
+    unwrap: |_| None,
+    sides,
+};
 
 const RULES: &[Rule] = &[
     (
@@ -21,14 +24,26 @@ const RULES: &[Rule] = &[
     ("{_}expected: not equal but was: <{o}>", "not {o}", "{o}"),
     ("{_}expected: not <null>", "not null", "null"),
     ("{_}expected null, but was:<{o}>", "null", "{o}"),
-    ("{_}values should be different. actual: {o}", "not {o}", "{o}"),
+    (
+        "{_}values should be different. actual: {o}",
+        "not {o}",
+        "{o}",
+    ),
     (
         "{_}expected {e} to be thrown, but nothing was thrown{_}",
         "to throw {e}",
         "nothing was thrown",
     ),
-    ("expected exception: {e}", "to throw {e}", "nothing was thrown"),
-    ("{_}an exception of class {e} to be thrown, but was {o}", "to throw {e}", "{o}"),
+    (
+        "expected exception: {e}",
+        "to throw {e}",
+        "nothing was thrown",
+    ),
+    (
+        "{_}an exception of class {e} to be thrown, but was {o}",
+        "to throw {e}",
+        "{o}",
+    ),
     (
         "expected exception {e} {_}no exception was thrown{_}",
         "to throw {e}",
@@ -38,17 +53,37 @@ const RULES: &[Rule] = &[
     both("{_}expected <{e}>, actual <{o}>."),
     ("{_}expected value to be true{_}", "true", "false"),
     ("{_}expected value to be false{_}", "false", "true"),
-    ("{_}expecting code to raise a throwable{_}", "to throw", "nothing was thrown"),
+    (
+        "{_}expecting code to raise a throwable{_}",
+        "to throw",
+        "nothing was thrown",
+    ),
     ("{_}expecting actual not to be null{_}", "not null", "null"),
-    ("{_}expecting actual not to be empty{_}", "not empty", "empty"),
+    (
+        "{_}expecting actual not to be empty{_}",
+        "not empty",
+        "empty",
+    ),
     ("{_}expecting empty but was: {o}", "empty", "{o}"),
     both("{_}expecting value to be {e} but was {o}"),
-    ("{_}expected size:{e} but was:{o} in:{_}", "size {e}", "size {o}"),
+    (
+        "{_}expected size:{e} but was:{o} in:{_}",
+        "size {e}",
+        "size {o}",
+    ),
     both("{_}expecting message to be: {e} but was: {o} throwable that failed{_}"),
     both("{_}expecting message to be: {e} but was: {o}"),
     both("argument(s) are different! wanted: {e} -> at {_} different arguments: {o} -> at {_}"),
-    ("wanted but not invoked: {e} -> at {_}", "a call of {e}", "no such call"),
-    ("{_}wanted {e}: -> at {_} but was {o}: -> at {_}", "{e}", "{o}"),
+    (
+        "wanted but not invoked: {e} -> at {_}",
+        "a call of {e}",
+        "no such call",
+    ),
+    (
+        "{_}wanted {e}: -> at {_} but was {o}: -> at {_}",
+        "{e}",
+        "{o}",
+    ),
     both("{o} did not equal {e}"),
     both("{o} was not equal to {e}"),
 ];
@@ -57,7 +92,11 @@ const RULES: &[Rule] = &[
 pub fn unexpected_exception(said: &Said) -> Option<Sides> {
     first_fit(
         said.body(),
-        &[("unexpected exception, expected<{e}> but was<{o}>{_}", "to throw {e}", "{o}")],
+        &[(
+            "unexpected exception, expected<{e}> but was<{o}>{_}",
+            "to throw {e}",
+            "{o}",
+        )],
     )
 }
 
@@ -78,25 +117,35 @@ fn sides(said: &Said) -> Option<Sides> {
                 capture(body, "{_}expected: {e} but was: {o}").filter(|_| !body.contains('\n'))?;
             Some(Sides::new(expected, observed))
         })?;
-    let marks_difference = said.exception().is_some_and(|name| name.ends_with("ComparisonFailure"))
+    let marks_difference = said
+        .exception()
+        .is_some_and(|name| name.ends_with("ComparisonFailure"))
         || body.contains(" did not equal ");
-    Some(if marks_difference { without_markers(sides) } else { sides })
+    Some(if marks_difference {
+        without_markers(sides)
+    } else {
+        sides
+    })
 }
 
 /// `Expecting actual:`, the value, and what it should do, each on lines of their own.
 fn assertj(body: &str) -> Option<Sides> {
     let (_, rest) = body.split_once("Expecting")?;
     let (subject, rest) = rest.split_once('\n')?;
-    let (claim, observed) =
-        capture(rest, "{o} to {e}").filter(|_| !subject.contains(" to ")).or_else(|| {
+    let (claim, observed) = capture(rest, "{o} to {e}")
+        .filter(|_| !subject.contains(" to "))
+        .or_else(|| {
             // `Expecting actual throwable to be an instance of:`, the type, `but was:`.
             capture(rest, "{e} but was: {o}")
         })?;
     let claim = ["\nbut ", "\nwhen ", "\nby "]
         .iter()
-        .fold(claim, |claim, more| claim.split(more).next().unwrap_or(claim));
-    let (observed, negation) =
-        observed.strip_suffix("\nnot").map_or((observed, ""), |observed| (observed, "not "));
+        .fold(claim, |claim, more| {
+            claim.split(more).next().unwrap_or(claim)
+        });
+    let (observed, negation) = observed
+        .strip_suffix("\nnot")
+        .map_or((observed, ""), |observed| (observed, "not "));
     let observed = unwrapped(observed.trim(), '<', '>');
     let (relation, value) = match subject.split_once(" to ") {
         Some((_, relation)) => (relation.trim_end_matches(':'), claim),
@@ -104,11 +153,17 @@ fn assertj(body: &str) -> Option<Sides> {
     };
     let value = unwrapped(value.trim(), '<', '>');
     let is_equality = negation.is_empty()
-        && matches!(relation, "be equal to" | "contain exactly (and in same order)");
+        && matches!(
+            relation,
+            "be equal to" | "contain exactly (and in same order)"
+        );
     Some(if is_equality {
         Sides::new(value, observed)
     } else {
-        Sides::described(format!("{negation}to {relation} {value}").trim_end(), observed)
+        Sides::described(
+            format!("{negation}to {relation} {value}").trim_end(),
+            observed,
+        )
     })
 }
 
@@ -116,11 +171,21 @@ fn assertj(body: &str) -> Option<Sides> {
 fn hamcrest(body: &str) -> Option<Sides> {
     let sides = labelled::sides(body).filter(|_| body.contains("but"))?;
     let sides = sides.map(|side| {
-        let side = side.strip_prefix("is ").or_else(|| side.strip_prefix("was ")).unwrap_or(side);
-        unwrapped(side.find("> was ").map_or(side, |end| &side[..=end]), '<', '>')
+        let side = side
+            .strip_prefix("is ")
+            .or_else(|| side.strip_prefix("was "))
+            .unwrap_or(side);
+        unwrapped(
+            side.find("> was ").map_or(side, |end| &side[..=end]),
+            '<',
+            '>',
+        )
     });
     let is_description = body.contains(" but: ") && sides.expected.starts_with(char::is_lowercase);
-    Some(Sides { is_equality: !is_description, ..sides })
+    Some(Sides {
+        is_equality: !is_description,
+        ..sides
+    })
 }
 
 /// JUnit 4 and ScalaTest bracket the part of two strings that differs.
@@ -142,5 +207,7 @@ fn without_markers(sides: Sides) -> Sides {
     };
     unmarked(&sides.expected)
         .zip(unmarked(&sides.observed))
-        .map_or(sides.clone(), |(expected, observed)| Sides::new(expected, observed))
+        .map_or(sides.clone(), |(expected, observed)| {
+            Sides::new(expected, observed)
+        })
 }

@@ -42,11 +42,19 @@ pub fn sides(text: &str) -> Option<Sides> {
 pub fn pair(text: &str) -> (Option<Labelled<'_>>, Option<Labelled<'_>>) {
     let lines: Vec<_> = text.lines().collect();
     let all = |labels: &'static [&str]| {
-        (0..lines.len()).filter_map(|at| labelled(&lines[at..], labels)).take(8).collect::<Vec<_>>()
+        (0..lines.len())
+            .filter_map(|at| labelled(&lines[at..], labels))
+            .take(8)
+            .collect::<Vec<_>>()
     };
     let (mut expected, mut observed) = (all(EXPECTED), all(OBSERVED));
     let matching = expected.iter().enumerate().find_map(|(e, side)| {
-        Some((e, observed.iter().position(|other| other.qualifier == side.qualifier)?))
+        Some((
+            e,
+            observed
+                .iter()
+                .position(|other| other.qualifier == side.qualifier)?,
+        ))
     });
     let (e, o) = matching.unwrap_or((0, 0));
     (
@@ -58,8 +66,12 @@ pub fn pair(text: &str) -> (Option<Labelled<'_>>, Option<Labelled<'_>>) {
 /// The value after one label, such as xUnit's `Collection:`.
 pub fn value(text: &str, labels: &[&str]) -> Option<String> {
     let lines: Vec<_> = text.lines().collect();
-    let found = (0..lines.len()).filter_map(|at| labelled(&lines[at..], labels)).take(8);
-    found.min_by_key(|found| !found.qualifier.is_empty()).map(|found| found.value)
+    let found = (0..lines.len())
+        .filter_map(|at| labelled(&lines[at..], labels))
+        .take(8);
+    found
+        .min_by_key(|found| !found.qualifier.is_empty())
+        .map(|found| found.value)
 }
 
 /// The qualifier, and what follows the colon.
@@ -69,7 +81,9 @@ fn label<'a>(line: &'a str, labels: &[&str]) -> Option<(&'a str, &'a str)> {
     let label =
         label.trim_start_matches(|c: char| c.is_whitespace() || c.is_ascii_digit() || c == ')');
     let known = labels.iter().find(|known| {
-        label.get(..known.len()).is_some_and(|start| start.eq_ignore_ascii_case(known))
+        label
+            .get(..known.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(known))
     })?;
     let qualifier = &label[known.len()..];
     let is_qualifier = |word: &str| {
@@ -77,8 +91,12 @@ fn label<'a>(line: &'a str, labels: &[&str]) -> Option<(&'a str, &'a str)> {
     };
     let fits = (qualifier.is_empty() || qualifier.starts_with(' '))
         && qualifier.split_whitespace().count() <= 3;
-    (fits && qualifier.trim_start_matches(" to ").split_whitespace().all(is_qualifier))
-        .then(|| (qualifier.trim(), rest.trim()))
+    (fits
+        && qualifier
+            .trim_start_matches(" to ")
+            .split_whitespace()
+            .all(is_qualifier))
+    .then(|| (qualifier.trim(), rest.trim()))
 }
 
 fn labelled<'a>(lines: &[&'a str], labels: &[&str]) -> Option<Labelled<'a>> {
@@ -90,7 +108,9 @@ fn labelled<'a>(lines: &[&'a str], labels: &[&str]) -> Option<Labelled<'a>> {
         .copied()
         .skip_while(|line| first.is_empty() && line.trim().is_empty())
         .take_while(|line| {
-            let is_other = label(line, EXPECTED).or_else(|| label(line, OBSERVED)).is_some()
+            let is_other = label(line, EXPECTED)
+                .or_else(|| label(line, OBSERVED))
+                .is_some()
                 || line.trim_start().starts_with(['↑', '↓'])
                 || line.ends_with("-^");
             let continues = !is_other
@@ -102,7 +122,14 @@ fn labelled<'a>(lines: &[&'a str], labels: &[&str]) -> Option<Labelled<'a>> {
     let value = if first.is_empty() {
         dedent(more.into_iter())
     } else {
-        [first].into_iter().chain(more).collect::<Vec<_>>().join("\n")
+        [first]
+            .into_iter()
+            .chain(more)
+            .collect::<Vec<_>>()
+            .join("\n")
     };
-    Some(Labelled { qualifier, value: value.trim_end().into() })
+    Some(Labelled {
+        qualifier,
+        value: value.trim_end().into(),
+    })
 }

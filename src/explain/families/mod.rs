@@ -63,8 +63,12 @@ impl<'a> Said<'a> {
         let mut message = without_wrapping(&detail.text);
         let summary = without_wrapping(&detail.message);
         // Runners flatten, cut or reword the body for their `message`, so it only fills a gap.
-        let first_words =
-            || summary.split_whitespace().take(3).all(|word| detail.text.contains(word));
+        let first_words = || {
+            summary
+                .split_whitespace()
+                .take(3)
+                .all(|word| detail.text.contains(word))
+        };
         if says_nothing(&message) && !summary.is_empty() {
             message = summary;
         } else if !says_nothing(&summary)
@@ -75,9 +79,15 @@ impl<'a> Said<'a> {
         }
         let is_from_output = says_nothing(&message) && !detail.output.trim().is_empty();
         let unwrapped_output = is_from_output
-            .then(|| FAMILIES.iter().find_map(|family| (family.unwrap)(&detail.output)))
+            .then(|| {
+                FAMILIES
+                    .iter()
+                    .find_map(|family| (family.unwrap)(&detail.output))
+            })
             .flatten();
-        message = unwrapped_output.filter(|output| !says_nothing(output)).unwrap_or(message);
+        message = unwrapped_output
+            .filter(|output| !says_nothing(output))
+            .unwrap_or(message);
         message.truncate(message.floor_char_boundary(MAX_MESSAGE_BYTES));
         Self {
             message,
@@ -94,10 +104,19 @@ impl<'a> Said<'a> {
     fn parts(&self) -> (Option<&str>, &str) {
         let is_type = |name: &str| {
             let name = name.split(" [").next().unwrap_or_default().trim_end();
-            let ends =
-                ["Error", "Exception", "Failure", "Failed", "Throwable", "Invoked", "Different"];
+            let ends = [
+                "Error",
+                "Exception",
+                "Failure",
+                "Failed",
+                "Throwable",
+                "Invoked",
+                "Different",
+            ];
             ends.iter().any(|end| name.ends_with(end))
-                && name.chars().all(|c| c.is_alphanumeric() || "._$\\:".contains(c))
+                && name
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "._$\\:".contains(c))
         };
         let line = self.message.lines().next().unwrap_or_default();
         match line
@@ -108,7 +127,9 @@ impl<'a> Said<'a> {
         {
             Some(name) => (
                 Some(name.trim_end()),
-                self.message[name.len() + 1..].trim_start_matches(' ').trim_matches('\n'),
+                self.message[name.len() + 1..]
+                    .trim_start_matches(' ')
+                    .trim_matches('\n'),
             ),
             None => (None, &self.message),
         }
@@ -166,33 +187,54 @@ impl<'a> Said<'a> {
         };
         let body = self.body();
         let shared = || {
-            diff::sides(body).or_else(|| labelled::sides(body)).or_else(|| sentence::sides(body))
+            diff::sides(body)
+                .or_else(|| labelled::sides(body))
+                .or_else(|| sentence::sides(body))
         };
         let printed = || {
             self.is_from_output
                 .then(|| {
-                    self.output.lines().rev().take(MAX_EXCERPT_LINES).find_map(sentence::keywords)
+                    self.output
+                        .lines()
+                        .rev()
+                        .take(MAX_EXCERPT_LINES)
+                        .find_map(sentence::keywords)
                 })
                 .flatten()
         };
-        described.or_else(in_fields).or(equality).or_else(shared).or_else(printed)
+        described
+            .or_else(in_fields)
+            .or(equality)
+            .or_else(shared)
+            .or_else(printed)
     }
 
     /// The message on one line.
     pub fn headline(&self) -> String {
         let paragraph = self.message.split("\n\n").next().unwrap_or_default();
-        let paragraph = if paragraph.trim_end().ends_with(':') { &self.message } else { paragraph };
+        let paragraph = if paragraph.trim_end().ends_with(':') {
+            &self.message
+        } else {
+            paragraph
+        };
         let mut headline = one_line(text::head(paragraph, 2 * MAX_HEADLINE_BYTES));
         if headline.is_empty() {
-            headline =
-                if self.kind.is_empty() { "The report gives no reason." } else { self.kind }.into();
+            headline = if self.kind.is_empty() {
+                "The report gives no reason."
+            } else {
+                self.kind
+            }
+            .into();
         } else if self.parts().0.is_none() && !self.is_assertion() && !headline.contains(self.kind)
         {
             headline = format!("{}: {headline}", self.kind);
         }
         if self.is_from_output && says_nothing(&self.message) {
             let last_words = one_line(text::tail(self.output, MAX_HEADLINE_BYTES / 2));
-            headline = format!("{}; its output ends: {last_words}", headline.trim_end_matches('.'));
+            headline = format!(
+                "{}; its output ends: {last_words}",
+                headline.trim_end_matches('.')
+            );
         }
         shorten(&headline, MAX_HEADLINE_BYTES).into()
     }
@@ -207,8 +249,15 @@ impl<'a> Said<'a> {
         } else {
             return None;
         };
-        let lines: Vec<_> = lines.iter().map(|line| shorten(line.trim_end(), 200)).collect();
-        Some(dedent(lines.iter().map(|line| &**line)).trim_matches('\n').into())
+        let lines: Vec<_> = lines
+            .iter()
+            .map(|line| shorten(line.trim_end(), 200))
+            .collect();
+        Some(
+            dedent(lines.iter().map(|line| &**line))
+                .trim_matches('\n')
+                .into(),
+        )
     }
 }
 
@@ -220,12 +269,20 @@ fn without_wrapping(text: &str) -> String {
 
 /// A text without its stack frames.
 fn prose(text: &str) -> String {
-    let lines: Vec<_> = text.lines().filter(|line| !frames::is_stack(line)).collect();
-    dedent(lines.into_iter()).trim_end().trim_start_matches(['\n', ' ', '\t']).into()
+    let lines: Vec<_> = text
+        .lines()
+        .filter(|line| !frames::is_stack(line))
+        .collect();
+    dedent(lines.into_iter())
+        .trim_end()
+        .trim_start_matches(['\n', ' ', '\t'])
+        .into()
 }
 
 fn says_nothing(message: &str) -> bool {
-    let message = text::head(message.trim(), 60).trim_end_matches('.').to_ascii_lowercase();
+    let message = text::head(message.trim(), 60)
+        .trim_end_matches('.')
+        .to_ascii_lowercase();
     matches!(
         &*message,
         "" | "failed"

@@ -5,13 +5,22 @@ use crate::explain::shape::{Rule, capture, first_fit, split_outside, unwrapped};
 use crate::explain::sides::{Sides, arguments};
 use crate::text::{dedent, find, first_line};
 
-pub const FAMILY: Family = Family { extensions: &["py"], unwrap, sides };
+pub const FAMILY: Family = Family {
+    extensions: &["py"],
+    unwrap,
+    sides,
+};
 
-const OPERATORS: &[&str] =
-    &[" == ", " != ", " not in ", " in ", " is not ", " is ", " <= ", " >= ", " < ", " > "];
+const OPERATORS: &[&str] = &[
+    " == ", " != ", " not in ", " in ", " is not ", " is ", " <= ", " >= ", " < ", " > ",
+];
 
 const RULES: &[Rule] = &[
-    ("did not raise <class '{e}'>", "to raise {e}", "nothing was raised"),
+    (
+        "did not raise <class '{e}'>",
+        "to raise {e}",
+        "nothing was raised",
+    ),
     ("did not raise {e}", "to raise {e}", "nothing was raised"),
     (
         "did not warn. no warnings of type {e} were emitted{_}",
@@ -23,21 +32,61 @@ const RULES: &[Rule] = &[
         "a message that matches {e}",
         "{o}",
     ),
-    ("regex pattern did not match. regex: {e} input: {o}", "a message that matches {e}", "{o}"),
-    ("expected '{_}' to have been called once. called {o} times{_}", "1 call", "{o} calls"),
-    ("expected '{_}' to be called once. called {o} times{_}", "1 call", "{o} calls"),
-    ("expected '{_}' to have been called {e} times. called {o} times{_}", "{e} calls", "{o} calls"),
-    ("expected '{_}' to not have been called. called {o} times{_}", "no call", "{o} calls"),
-    ("expected '{e}' to have been called.", "a call of {e}", "no call"),
+    (
+        "regex pattern did not match. regex: {e} input: {o}",
+        "a message that matches {e}",
+        "{o}",
+    ),
+    (
+        "expected '{_}' to have been called once. called {o} times{_}",
+        "1 call",
+        "{o} calls",
+    ),
+    (
+        "expected '{_}' to be called once. called {o} times{_}",
+        "1 call",
+        "{o} calls",
+    ),
+    (
+        "expected '{_}' to have been called {e} times. called {o} times{_}",
+        "{e} calls",
+        "{o} calls",
+    ),
+    (
+        "expected '{_}' to not have been called. called {o} times{_}",
+        "no call",
+        "{o} calls",
+    ),
+    (
+        "expected '{e}' to have been called.",
+        "a call of {e}",
+        "no call",
+    ),
 ];
 
 /// These hold on the first line, less the test's own message.
 const UNITTEST_RULES: &[Rule] = &[
     ("{e} not raised", "to raise {e}", "nothing was raised"),
-    ("{e} not raised by {_}", "to raise {e}", "nothing was raised"),
-    ("{e} not triggered{_}", "to trigger {e}", "it was not triggered"),
-    ("regex didn't match: {e} not found in {o}", "to match {e}", "{o}"),
-    ("{e} does not match {o}", "a message that matches {e}", "{o}"),
+    (
+        "{e} not raised by {_}",
+        "to raise {e}",
+        "nothing was raised",
+    ),
+    (
+        "{e} not triggered{_}",
+        "to trigger {e}",
+        "it was not triggered",
+    ),
+    (
+        "regex didn't match: {e} not found in {o}",
+        "to match {e}",
+        "{o}",
+    ),
+    (
+        "{e} does not match {o}",
+        "a message that matches {e}",
+        "{o}",
+    ),
     ("{e} unexpectedly found in {o}", "not to contain {e}", "{o}"),
     ("{e} not found in {o}", "to contain {e}", "{o}"),
     ("unexpectedly none", "not None", "None"),
@@ -57,7 +106,9 @@ fn unwrap(text: &str) -> Option<String> {
     // A tool that indents XML shifts these lines and squeezes their spaces.
     let restored = (text.contains("  > ") && text.contains("  E ") && !text.contains("\nE  "))
         .then(|| {
-            let lines = text.lines().filter_map(|line| line.trim_start().strip_prefix("E "));
+            let lines = text
+                .lines()
+                .filter_map(|line| line.trim_start().strip_prefix("E "));
             lines.collect::<Vec<_>>().join("\n")
         });
     if let Some(message) = restored.filter(|message| !message.is_empty()) {
@@ -91,8 +142,13 @@ fn unwrap(text: &str) -> Option<String> {
 
 fn sides(said: &Said) -> Option<Sides> {
     let body = said.body();
-    let source = said.statement.as_deref().or_else(|| quoted_statement(said.raw));
-    if let Some(assertion) = body.lines().find_map(|line| line.trim_start().strip_prefix("assert "))
+    let source = said
+        .statement
+        .as_deref()
+        .or_else(|| quoted_statement(said.raw));
+    if let Some(assertion) = body
+        .lines()
+        .find_map(|line| line.trim_start().strip_prefix("assert "))
     {
         return Some(rewritten_assert(assertion, body, source).asserted_by(source));
     }
@@ -106,11 +162,16 @@ fn sides(said: &Said) -> Option<Sides> {
 /// The failing line as pytest quotes it, which serves where the repository is not at hand.
 fn quoted_statement(text: &str) -> Option<&str> {
     let lines = text.lines().rev().map(str::trim);
-    lines.clone().zip(lines.skip(1).chain([""])).find_map(|(line, above)| {
-        // A short traceback marks no line; it puts the statement below its frame.
-        let is_below_frame = above.contains(".py:") && above.contains(": in ");
-        line.strip_prefix("> ").map(str::trim).or(is_below_frame.then_some(line))
-    })
+    lines
+        .clone()
+        .zip(lines.skip(1).chain([""]))
+        .find_map(|(line, above)| {
+            // A short traceback marks no line; it puts the statement below its frame.
+            let is_below_frame = above.contains(".py:") && above.contains(": in ");
+            line.strip_prefix("> ")
+                .map(str::trim)
+                .or(is_below_frame.then_some(line))
+        })
 }
 
 fn rewritten_assert(assertion: &str, body: &str, source: Option<&str>) -> Sides {
@@ -119,7 +180,9 @@ fn rewritten_assert(assertion: &str, body: &str, source: Option<&str>) -> Sides 
     else {
         let (expected, value) = assertion
             .strip_prefix("not ")
-            .map_or(("a true value", assertion), |value| ("a false value", value));
+            .map_or(("a true value", assertion), |value| {
+                ("a false value", value)
+            });
         let origin = body.lines().find_map(|line| {
             line.trim_start()
                 .strip_prefix('+')?
@@ -132,35 +195,50 @@ fn rewritten_assert(assertion: &str, body: &str, source: Option<&str>) -> Sides 
             origin.map_or(value.into(), |(_, call)| format!("{value}, from {call}")),
         );
     };
-    let condition = source.and_then(|source| source.split_once("assert ")).map(|(_, rest)| {
-        let condition =
-            split_outside(rest, &[",", " #"]).map_or(rest, |(condition, ..)| condition).trim();
-        if split_outside(condition, &[operator]).is_some() {
-            condition
-        } else {
-            unwrapped(condition, '(', ')')
-        }
-    });
+    let condition = source
+        .and_then(|source| source.split_once("assert "))
+        .map(|(_, rest)| {
+            let condition = split_outside(rest, &[",", " #"])
+                .map_or(rest, |(condition, ..)| condition)
+                .trim();
+            if split_outside(condition, &[operator]).is_some() {
+                condition
+            } else {
+                unwrapped(condition, '(', ')')
+            }
+        });
     let sources = condition
         .and_then(|condition| split_outside(condition, &[operator]))
         .map(|(left, _, right)| (left, right));
     let is_cut = operator == " == " && [left, right].iter().any(|side| side.contains("..."));
     let whole = is_cut.then(|| differing_parts(body)).flatten();
-    let (left, right) = whole.as_ref().map_or((left, right), |(left, right)| (left, right));
+    let (left, right) = whole
+        .as_ref()
+        .map_or((left, right), |(left, right)| (left, right));
     Sides::of_operands(left, operator, right, sources)
 }
 
 /// pytest shortens long operands, and details the difference below. Returns left and right.
 fn differing_parts(body: &str) -> Option<(String, String)> {
-    let lines: Vec<_> =
-        body.lines().skip_while(|line| !line.trim_start().starts_with("assert ")).skip(1).collect();
-    let first_marked =
-        lines.iter().position(|line| line.starts_with("  - ") || line.starts_with("  + "));
-    let full =
-        lines.iter().position(|line| line.trim_start().starts_with("Full diff:")).map(|at| at + 1);
+    let lines: Vec<_> = body
+        .lines()
+        .skip_while(|line| !line.trim_start().starts_with("assert "))
+        .skip(1)
+        .collect();
+    let first_marked = lines
+        .iter()
+        .position(|line| line.starts_with("  - ") || line.starts_with("  + "));
+    let full = lines
+        .iter()
+        .position(|line| line.trim_start().starts_with("Full diff:"))
+        .map(|at| at + 1);
     // A diff of strings has no heading, only context lines before it.
     let of_strings = first_marked.map(|at| {
-        at - lines[..at].iter().rev().take_while(|line| line.starts_with("    ")).count()
+        at - lines[..at]
+            .iter()
+            .rev()
+            .take_while(|line| line.starts_with("    "))
+            .count()
     });
     let by_diff = || {
         diff::read(&lines[full.or(of_strings)?..], '-')
@@ -169,7 +247,9 @@ fn differing_parts(body: &str) -> Option<(String, String)> {
     let by_items = || {
         let items = lines.iter().filter_map(|line| {
             split_outside(
-                line.trim().split_once(" diff: ").map_or(line.trim(), |(_, rest)| rest),
+                line.trim()
+                    .split_once(" diff: ")
+                    .map_or(line.trim(), |(_, rest)| rest),
                 &[" != "],
             )
         });
@@ -192,13 +272,17 @@ fn unittest(body: &str, source: Option<&str>) -> Option<Sides> {
     };
     let right = split_outside(right, &[" within "]).map_or(right, |(right, ..)| right);
     // Below a value that it shortened or that has several lines, unittest diffs the first against the second.
-    let lines: Vec<_> =
-        body.lines().skip(1).skip_while(|line| !line.starts_with(['-', '+', ' '])).collect();
+    let lines: Vec<_> = body
+        .lines()
+        .skip(1)
+        .skip_while(|line| !line.starts_with(['-', '+', ' ']))
+        .collect();
     let whole = (line.contains(" chars]") || line.contains("\\n"))
         .then(|| diff::read(&lines, '+'))
         .flatten();
-    let (left, right) =
-        whole.as_ref().map_or((left, right), |sides| (&sides.observed, &sides.expected));
+    let (left, right) = whole
+        .as_ref()
+        .map_or((left, right), |sides| (&sides.observed, &sides.expected));
     // The message states what was found, which is the opposite of what was asserted.
     let asserted = if operator == " != " { "==" } else { "!=" };
     Some(

@@ -4,16 +4,40 @@ use super::{Family, Said, diff, labelled};
 use crate::explain::shape::{Nesting, Rule, both, first_fit};
 use crate::explain::sides::Sides;
 
-pub const FAMILY: Family = Family { extensions: &["rb"], unwrap, sides };
+pub const FAMILY: Family = Family {
+    extensions: &["rb"],
+    unwrap,
+    sides,
+};
 
 const RULES: &[Rule] = &[
-    ("expected {e} but nothing was raised", "to raise {e}", "nothing was raised"),
-    ("expected {e}, got {o} with backtrace:{_}", "to raise {e}", "{o}"),
-    ("{e} expected but nothing was raised{_}", "to raise {e}", "nothing was raised"),
-    ("{e} exception expected, not class: <{o}>{_}", "to raise {e}", "{o}"),
+    (
+        "expected {e} but nothing was raised",
+        "to raise {e}",
+        "nothing was raised",
+    ),
+    (
+        "expected {e}, got {o} with backtrace:{_}",
+        "to raise {e}",
+        "{o}",
+    ),
+    (
+        "{e} expected but nothing was raised{_}",
+        "to raise {e}",
+        "nothing was raised",
+    ),
+    (
+        "{e} exception expected, not class: <{o}>{_}",
+        "to raise {e}",
+        "{o}",
+    ),
     both("expected #<{_}> => {e} got #<{_}> => {o} compared using {_}"),
     both("{_} received {_} with unexpected arguments expected: {e} got: {o} diff:{_}"),
-    ("expected {_} to have changed {e}, but {o}", "to change {e}", "{o}"),
+    (
+        "expected {_} to have changed {e}, but {o}",
+        "to change {e}",
+        "{o}",
+    ),
     // Minitest's own order, unlike the rest of its sentences.
     both("expected |{e} - {o}| {_}"),
     ("expected /{e}/ to match {o}.", "to match /{e}/", "{o}"),
@@ -49,7 +73,10 @@ fn sides(said: &Said) -> Option<Sides> {
     let body = said.body();
     let on_two_lines = || {
         let (expected, observed) = body.strip_prefix("expected ")?.split_once('\n')?;
-        Some(Sides::new(expected, observed.trim_start().strip_prefix("got ")?.lines().next()?))
+        Some(Sides::new(
+            expected,
+            observed.trim_start().strip_prefix("got ")?.lines().next()?,
+        ))
     };
     // RSpec's diff has no legend; `-` is the expected side.
     let whole = |sides: Sides| {
@@ -60,7 +87,10 @@ fn sides(said: &Said) -> Option<Sides> {
             .skip_while(|line| !line.trim_start().starts_with("Diff:"))
             .skip(1)
             .collect();
-        is_cut.then(|| diff::read(&lines, '-')).flatten().unwrap_or(sides)
+        is_cut
+            .then(|| diff::read(&lines, '-'))
+            .flatten()
+            .unwrap_or(sides)
     };
     let is_ruby = said.extension == "rb" || said.raw.contains(".rb:");
     is_ruby

@@ -5,10 +5,18 @@ use crate::explain::shape::{Rule, capture, first_fit, unwrapped};
 use crate::explain::sides::{Sides, arguments};
 use crate::text::{cut, find, first_line};
 
-pub const FAMILY: Family = Family { extensions: &["rs"], unwrap, sides };
+pub const FAMILY: Family = Family {
+    extensions: &["rs"],
+    unwrap,
+    sides,
+};
 
 const RULES: &[Rule] = &[
-    ("{_}test did not panic as expected{_}", "a panic", "the test did not panic"),
+    (
+        "{_}test did not panic as expected{_}",
+        "a panic",
+        "the test did not panic",
+    ),
     (
         "{_}panic did not contain expected string panic message: {o} expected substring: {e}",
         "a panic that says {e}",
@@ -19,7 +27,9 @@ const RULES: &[Rule] = &[
 
 /// The harness's note on a `should_panic` test that panicked with another message.
 fn wrong_panic(text: &str) -> Option<&str> {
-    text[find(text, "note: panic did not contain")?..].split("\n\n").next()
+    text[find(text, "note: panic did not contain")?..]
+        .split("\n\n")
+        .next()
 }
 
 fn unwrap(text: &str) -> Option<String> {
@@ -29,15 +39,28 @@ fn unwrap(text: &str) -> Option<String> {
     let (_, rest) = cut(&text[find(text, "thread '")?..], " panicked at ")?;
     let message = match rest.strip_prefix('\'') {
         // Before Rust 1.73, the message came first and the place last.
-        Some(quoted) => quoted.rsplit_once("', ").map_or(quoted, |(message, _)| message),
+        Some(quoted) => quoted
+            .rsplit_once("', ")
+            .map_or(quoted, |(message, _)| message),
         None => rest.split_once('\n').map_or("", |(_, message)| message),
     };
     let is_epilogue = |line: &&str| {
-        ["note: run with", "note: Some details", "stack backtrace:", "failures:"]
-            .iter()
-            .any(|start| line.starts_with(start))
+        [
+            "note: run with",
+            "note: Some details",
+            "stack backtrace:",
+            "failures:",
+        ]
+        .iter()
+        .any(|start| line.starts_with(start))
     };
-    Some(message.lines().take_while(|line| !is_epilogue(line)).collect::<Vec<_>>().join("\n"))
+    Some(
+        message
+            .lines()
+            .take_while(|line| !is_epilogue(line))
+            .collect::<Vec<_>>()
+            .join("\n"),
+    )
 }
 
 fn sides(said: &Said) -> Option<Sides> {
@@ -51,7 +74,9 @@ fn sides(said: &Said) -> Option<Sides> {
         labelled::value(body, &[label])
             .map(|value| unwrapped(value.trim_end_matches(','), '`', '`').to_owned())
     };
-    let (left, right) = operand("left").zip(operand("right")).or_else(|| pretty_diff(body))?;
+    let (left, right) = operand("left")
+        .zip(operand("right"))
+        .or_else(|| pretty_diff(body))?;
     let sources = source.and_then(|source| arguments(source, "assert"));
     Some(
         Sides::of_operands(&left, operator, &right, sources)
@@ -61,7 +86,10 @@ fn sides(said: &Said) -> Option<Sides> {
 
 /// pretty_assertions marks the left side with `<` and the right with `>`.
 fn pretty_diff(body: &str) -> Option<(String, String)> {
-    let lines = body.lines().skip_while(|line| !line.contains("< left / right >")).skip(1);
+    let lines = body
+        .lines()
+        .skip_while(|line| !line.contains("< left / right >"))
+        .skip(1);
     let signed = lines.map(|line| match line.split_at_checked(1) {
         Some(("<", rest)) => format!("-{rest}"),
         Some((">", rest)) => format!("+{rest}"),

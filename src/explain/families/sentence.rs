@@ -10,12 +10,21 @@ pub fn sides(text: &str) -> Option<Sides> {
 
 /// `expected 2875 to equal 2940`: Chai, Vitest, Jasmine, RSpec and Minitest. The observed value is first.
 pub fn expected_to(text: &str) -> Option<Sides> {
-    let paragraph = ["\n\n", "\nDiff:", "// Object.is equality", ", received difference is"]
-        .iter()
-        .fold(text.trim(), |text, after| text.split(after).next().unwrap_or(text))
-        .trim_end();
-    let sentence =
-        paragraph.strip_suffix('.').filter(|rest| !rest.ends_with('.')).unwrap_or(paragraph);
+    let paragraph = [
+        "\n\n",
+        "\nDiff:",
+        "// Object.is equality",
+        ", received difference is",
+    ]
+    .iter()
+    .fold(text.trim(), |text, after| {
+        text.split(after).next().unwrap_or(text)
+    })
+    .trim_end();
+    let sentence = paragraph
+        .strip_suffix('.')
+        .filter(|rest| !rest.ends_with('.'))
+        .unwrap_or(paragraph);
     let (claim, subject) = capture(sentence, "{_}expected {o} to {e}")?;
     let (claim, subject) = match subject.strip_suffix(" not") {
         Some(subject) => (format!("not to {claim}"), subject),
@@ -23,9 +32,14 @@ pub fn expected_to(text: &str) -> Option<Sides> {
     };
     let outcomes = ["{e} but got {o}", "{e}, got {o}", "{e} but {o}"];
     let told = outcomes.iter().find_map(|pattern| capture(&claim, pattern));
-    let is_about_call = ["to throw", "to be rejected", "to be called", "to have been called"]
-        .iter()
-        .any(|verb| claim.starts_with(verb));
+    let is_about_call = [
+        "to throw",
+        "to be rejected",
+        "to be called",
+        "to have been called",
+    ]
+    .iter()
+    .any(|verb| claim.starts_with(verb));
     let (claim, observed) = match told {
         Some((claim, outcome)) => (claim.trim_end_matches(','), outcome),
         None if claim.starts_with("to throw") => (&*claim, "nothing was thrown"),
@@ -49,16 +63,23 @@ pub fn expected_to(text: &str) -> Option<Sides> {
         .iter()
         .find_map(|verb| claim.strip_prefix(verb))
         .or_else(|| claim.strip_prefix("to be ").filter(is_value));
-    Some(
-        value
-            .map_or_else(|| Sides::described(claim, observed), |value| Sides::new(value, observed)),
-    )
+    Some(value.map_or_else(
+        || Sides::described(claim, observed),
+        |value| Sides::new(value, observed),
+    ))
 }
 
 /// `got 3, want 4`, `expected 4 but was 3`, `Total() = 3; want 4`, in either order.
 pub fn keywords(line: &str) -> Option<Sides> {
-    const EXPECTED: &[&str] =
-        &["want", "wanted", "wants", "expected", "expect", "expecting", "should be"];
+    const EXPECTED: &[&str] = &[
+        "want",
+        "wanted",
+        "wants",
+        "expected",
+        "expect",
+        "expecting",
+        "should be",
+    ];
     const OBSERVED: &[&str] = &[
         "got",
         "but was",
@@ -76,7 +97,11 @@ pub fn keywords(line: &str) -> Option<Sides> {
     ];
     let lower = line.to_ascii_lowercase();
     let (expected_at, expected_end) = find_word(&lower, EXPECTED, 0..lower.len())?;
-    let after = find_word(&lower, &OBSERVED[..OBSERVED.len() - 2], expected_end..lower.len());
+    let after = find_word(
+        &lower,
+        &OBSERVED[..OBSERVED.len() - 2],
+        expected_end..lower.len(),
+    );
     let before = find_word(&lower, OBSERVED, 0..expected_at);
     let (expected, observed) = match (before, after) {
         (Some((at, end)), _) if after.is_none() || lower[at..].starts_with("got") => {
@@ -87,11 +112,15 @@ pub fn keywords(line: &str) -> Option<Sides> {
     };
     let [expected, observed] = [expected, observed].map(|side| {
         let side = side.trim_start_matches([':', '=', ' ']).trim_end();
-        side.strip_suffix(" but").unwrap_or(side).trim_end_matches([',', ';', ' '])
+        side.strip_suffix(" but")
+            .unwrap_or(side)
+            .trim_end_matches([',', ';', ' '])
     });
     let is_prose = expected.starts_with(char::is_lowercase) && expected.contains(' ');
-    (!expected.is_empty() && !observed.is_empty())
-        .then(|| Sides { is_equality: !is_prose, ..Sides::new(expected, observed) })
+    (!expected.is_empty() && !observed.is_empty()).then(|| Sides {
+        is_equality: !is_prose,
+        ..Sides::new(expected, observed)
+    })
 }
 
 /// The first of `words`, in their order, that stands alone and outside all quotes within `range`.

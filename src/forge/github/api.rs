@@ -19,11 +19,18 @@ pub struct Api<'a> {
 
 impl<'a> Api<'a> {
     pub fn new(env: &'a Env, timeout_seconds: u64) -> Self {
-        Self { http: Http::new(env, timeout_seconds), env, client: OnceCell::new() }
+        Self {
+            http: Http::new(env, timeout_seconds),
+            env,
+            client: OnceCell::new(),
+        }
     }
 
     pub fn token(&self) -> Result<&'a str> {
-        let token = self.env.get("INPUT_TOKEN").or_else(|| self.env.get("GITHUB_TOKEN"));
+        let token = self
+            .env
+            .get("INPUT_TOKEN")
+            .or_else(|| self.env.get("GITHUB_TOKEN"));
         token.ok_or_else(|| {
             Error::Other("there is no token; set GITHUB_TOKEN in the step's env".into())
         })
@@ -40,18 +47,30 @@ impl<'a> Api<'a> {
                 token,
             )
         };
-        let client = self.client.get_or_init(connect).as_ref().map_err(Error::clone)?;
-        let request = Request { github: Some(client), ..Request::new(method, path) };
+        let client = self
+            .client
+            .get_or_init(connect)
+            .as_ref()
+            .map_err(Error::clone)?;
+        let request = Request {
+            github: Some(client),
+            ..Request::new(method, path)
+        };
         Ok(request.header("accept", "application/vnd.github+json"))
     }
 
     /// `path` is below the repository's own.
     pub fn in_repository(&self, method: Method, path: &str) -> Result<Request<'_>> {
-        self.request(method, &format!("/repos/{}/{path}", self.env.text("GITHUB_REPOSITORY")))
+        self.request(
+            method,
+            &format!("/repos/{}/{path}", self.env.text("GITHUB_REPOSITORY")),
+        )
     }
 
     pub fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T> {
-        self.http.send(&self.in_repository(Method::GET, path)?)?.json()
+        self.http
+            .send(&self.in_repository(Method::GET, path)?)?
+            .json()
     }
 
     /// The pages of a list, fetched as they are taken. It ends after an error.

@@ -56,7 +56,10 @@ struct Origin {
 
 /// The branch is in the name, so that busy topic branches do not bury the base branch's.
 fn artifact_name(key: &str, branch: &str) -> String {
-    format!("debrief-baseline-{}", fingerprint(&format!("{key}\n{branch}")))
+    format!(
+        "debrief-baseline-{}",
+        fingerprint(&format!("{key}\n{branch}"))
+    )
 }
 
 pub fn fetch(api: &Api, wish: &Wish) -> std::result::Result<Baseline, String> {
@@ -64,8 +67,12 @@ pub fn fetch(api: &Api, wish: &Wish) -> std::result::Result<Baseline, String> {
     let artifact = choose(api, wish)
         .map_err(explained)?
         .ok_or_else(|| format!("no run on {} has saved one for this job yet", wish.branch))?;
-    let expired =
-        || format!("the last one of {} has expired; a new run there saves another", wish.branch);
+    let expired = || {
+        format!(
+            "the last one of {} has expired; a new run there saves another",
+            wish.branch
+        )
+    };
     if artifact.expired {
         return Err(expired());
     }
@@ -73,15 +80,27 @@ pub fn fetch(api: &Api, wish: &Wish) -> std::result::Result<Baseline, String> {
         return Err(files::past(MAX_ARCHIVE_BYTES).to_string());
     }
     let download = api
-        .in_repository(Method::GET, &format!("actions/artifacts/{}/zip", artifact.id))
+        .in_repository(
+            Method::GET,
+            &format!("actions/artifacts/{}/zip", artifact.id),
+        )
         .and_then(|request| api.http.send(&request.bulky()));
-    let archive =
-        download.map_err(|error| if error.is(&[410]) { expired() } else { explained(error) })?.body;
+    let archive = download
+        .map_err(|error| {
+            if error.is(&[410]) {
+                expired()
+            } else {
+                explained(error)
+            }
+        })?
+        .body;
     let [evidence, results] =
         unpack(&archive).map_err(|error| format!("its archive cannot be opened: {error}"))?;
     let mut baseline = Baseline::parse(&evidence, &results)?;
-    baseline.evidence.commit =
-        artifact.workflow_run.and_then(|run| run.head_sha).or(baseline.evidence.commit);
+    baseline.evidence.commit = artifact
+        .workflow_run
+        .and_then(|run| run.head_sha)
+        .or(baseline.evidence.commit);
     Ok(baseline)
 }
 
@@ -103,7 +122,10 @@ fn choose(api: &Api, wish: &Wish) -> Result<Option<Artifact>> {
                 .is_some_and(|run| run.head_sha.as_deref() == wish.commit)
     };
     let mut found = Vec::new();
-    for page in api.pages::<Page>(&format!("actions/artifacts?name={name}")).take(MAX_PAGES) {
+    for page in api
+        .pages::<Page>(&format!("actions/artifacts?name={name}"))
+        .take(MAX_PAGES)
+    {
         found.extend(page?.artifacts.into_iter().filter(|artifact| {
             artifact.name == name && artifact.workflow_run.as_ref().is_some_and(is_trusted)
         }));
@@ -112,7 +134,12 @@ fn choose(api: &Api, wish: &Wish) -> Result<Option<Artifact>> {
         }
     }
     Ok(found.into_iter().max_by_key(|artifact| {
-        (is_wished(artifact), !artifact.expired, artifact.created_at.clone(), artifact.id)
+        (
+            is_wished(artifact),
+            !artifact.expired,
+            artifact.created_at.clone(),
+            artifact.id,
+        )
     }))
 }
 
@@ -125,7 +152,9 @@ fn unpack(archive: &[u8]) -> io::Result<[Vec<u8>; 2]> {
 
 /// Does nothing in a `run:` step, which gets no credentials for artifacts.
 pub fn save(http: &Http, env: &Env, key: &str, branch: &str, output: &Path) -> Result<()> {
-    let Some(service) = upload::Service::of(http, env) else { return Ok(()) };
+    let Some(service) = upload::Service::of(http, env) else {
+        return Ok(());
+    };
     let archive = pack(output).map_err(|error| Error::Other(error.to_string()))?;
     service.upload(&artifact_name(key, branch), &archive)
 }
@@ -133,7 +162,10 @@ pub fn save(http: &Http, env: &Env, key: &str, branch: &str, output: &Path) -> R
 fn pack(output: &Path) -> io::Result<Vec<u8>> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for name in [EVIDENCE, RESULTS] {
-        archive.start_file(name, SimpleFileOptions::default().compression_level(Some(2)))?;
+        archive.start_file(
+            name,
+            SimpleFileOptions::default().compression_level(Some(2)),
+        )?;
         io::copy(&mut std::fs::File::open(output.join(name))?, &mut archive)?;
     }
     Ok(archive.finish()?.into_inner())

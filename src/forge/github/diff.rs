@@ -71,7 +71,11 @@ pub fn of_pull(api: &Api, pull: &Pull, tested: &str) -> Result<(Diff, String)> {
     };
     let files: Vec<_> = files.into_iter().flatten().collect();
     Ok((
-        if files.len() < MAX_COMPARED_FILES { diff } else { collect(files, MAX_LISTED_FILES) },
+        if files.len() < MAX_COMPARED_FILES {
+            diff
+        } else {
+            collect(files, MAX_LISTED_FILES)
+        },
         base,
     ))
 }
@@ -80,16 +84,24 @@ pub fn between(api: &Api, base: &str, tested: &str) -> Result<(Diff, String)> {
     let comparison: Commit = api.get(&format!("compare/{base}...{tested}"))?;
     Ok((
         collect(comparison.files, MAX_COMPARED_FILES),
-        comparison.merge_base_commit.map_or_else(|| base.into(), |commit| commit.sha),
+        comparison
+            .merge_base_commit
+            .map_or_else(|| base.into(), |commit| commit.sha),
     ))
 }
 
 fn collect(files: Vec<ChangedFile>, limit: usize) -> Diff {
-    let mut diff = Diff { is_cut: files.len() >= limit, ..Diff::default() };
+    let mut diff = Diff {
+        is_cut: files.len() >= limit,
+        ..Diff::default()
+    };
     for file in files.into_iter().filter(|file| file.status != "removed") {
         // A very large file has neither a patch nor counts.
         let adds_nothing = file.additions == 0 && (file.changes > 0 || file.status != "modified");
-        diff.add_file(file.filename, file.patch.as_deref().or(adds_nothing.then_some("")));
+        diff.add_file(
+            file.filename,
+            file.patch.as_deref().or(adds_nothing.then_some("")),
+        );
     }
     diff
 }

@@ -33,11 +33,14 @@ pub struct Side {
 
 impl Event {
     pub fn read(env: &Env) -> Self {
-        let text =
-            env.get("GITHUB_EVENT_PATH").and_then(|path| files::read(path.as_ref(), 32 << 20).ok());
+        let text = env
+            .get("GITHUB_EVENT_PATH")
+            .and_then(|path| files::read(path.as_ref(), 32 << 20).ok());
         Self {
             name: env.text("GITHUB_EVENT_NAME").into(),
-            payload: text.and_then(|text| serde_json::from_slice(&text).ok()).unwrap_or_default(),
+            payload: text
+                .and_then(|text| serde_json::from_slice(&text).ok())
+                .unwrap_or_default(),
         }
     }
 
@@ -59,7 +62,9 @@ impl Event {
         let is_known = |commit: &String| {
             elsewhere.is_some() || self.text("/pull_request/head/sha") == Some(commit)
         };
-        chosen_by_user.filter(is_known).or_else(|| elsewhere.or(own).map(str::to_owned))
+        chosen_by_user
+            .filter(is_known)
+            .or_else(|| elsewhere.or(own).map(str::to_owned))
     }
 
     pub fn pull(&self, api: &Api, env: &Env) -> Result<Option<Pull>> {
@@ -70,9 +75,13 @@ impl Event {
                     .is_none_or(|event| event.starts_with("pull_request")) =>
             {
                 // The payload lists no pull request for a fork, and unrelated ones otherwise.
-                let owner = self.text("/workflow_run/head_repository/owner/login").or_else(|| {
-                    self.text("/workflow_run/head_repository/full_name")?.split('/').next()
-                });
+                let owner = self
+                    .text("/workflow_run/head_repository/owner/login")
+                    .or_else(|| {
+                        self.text("/workflow_run/head_repository/full_name")?
+                            .split('/')
+                            .next()
+                    });
                 let source = format!(
                     "{}:{}",
                     owner.unwrap_or_default(),
@@ -88,7 +97,10 @@ impl Event {
                     .own_branch(env)
                     .is_some_and(|branch| Some(branch) != self.default_branch()) =>
             {
-                (format!("commits/{}/pulls", env.text("GITHUB_SHA")), env.get("GITHUB_SHA"))
+                (
+                    format!("commits/{}/pulls", env.text("GITHUB_SHA")),
+                    env.get("GITHUB_SHA"),
+                )
             }
             _ => {
                 return Ok(self
@@ -129,7 +141,12 @@ impl Event {
     pub fn own_branch<'a>(&self, env: &'a Env) -> Option<&'a str> {
         env.get("GITHUB_REF")?
             .strip_prefix("refs/heads/")
-            .filter(|_| matches!(self.name.as_str(), "push" | "schedule" | "workflow_dispatch"))
+            .filter(|_| {
+                matches!(
+                    self.name.as_str(),
+                    "push" | "schedule" | "workflow_dispatch"
+                )
+            })
     }
 
     /// What to compare with outside a pull request. A topic branch's own last run would forgive what it broke.
@@ -137,8 +154,13 @@ impl Event {
         let queued_for = self
             .text("/merge_group/base_ref")
             .map(|branch| branch.trim_start_matches("refs/heads/"));
-        let protected = self.own_branch(env).filter(|_| env.is_true("GITHUB_REF_PROTECTED"));
-        queued_for.or(protected).or(self.default_branch()).or_else(|| self.own_branch(env))
+        let protected = self
+            .own_branch(env)
+            .filter(|_| env.is_true("GITHUB_REF_PROTECTED"));
+        queued_for
+            .or(protected)
+            .or(self.default_branch())
+            .or_else(|| self.own_branch(env))
     }
 
     /// The id and attempt of the run that ran the tests.
@@ -149,7 +171,10 @@ impl Event {
                 .or_else(|| env.get(variable)?.parse().ok())
                 .unwrap_or(0)
         };
-        (number("id", "GITHUB_RUN_ID"), number("run_attempt", "GITHUB_RUN_ATTEMPT"))
+        (
+            number("id", "GITHUB_RUN_ID"),
+            number("run_attempt", "GITHUB_RUN_ATTEMPT"),
+        )
     }
 
     /// How the workflow that ran the tests ended, unless it went well.
@@ -170,7 +195,21 @@ pub fn default_key(env: &Env) -> String {
         .as_object()
         .into_iter()
         .flat_map(|leg| leg.values())
-        .map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-    let leg: Vec<_> = env.get("RUNNER_OS").map(str::to_owned).into_iter().chain(values).collect();
-    format!("{} / {} ({})", env.text("GITHUB_WORKFLOW"), env.text("GITHUB_JOB"), leg.join(", "))
+        .map(|value| {
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned)
+        });
+    let leg: Vec<_> = env
+        .get("RUNNER_OS")
+        .map(str::to_owned)
+        .into_iter()
+        .chain(values)
+        .collect();
+    format!(
+        "{} / {} ({})",
+        env.text("GITHUB_WORKFLOW"),
+        env.text("GITHUB_JOB"),
+        leg.join(", ")
+    )
 }

@@ -44,7 +44,10 @@ impl<'a> GitHub<'a> {
             .map(|(server, repository)| format!("{server}/{repository}"));
         let job = Job {
             project: repository.map(|repository| crate::paths::split(repository).1.into()),
-            key: settings.key.clone().unwrap_or_else(|| event::default_key(env)),
+            key: settings
+                .key
+                .clone()
+                .unwrap_or_else(|| event::default_key(env)),
             url: home
                 .as_ref()
                 .zip(env.get("GITHUB_RUN_ID"))
@@ -66,7 +69,8 @@ impl<'a> GitHub<'a> {
     }
 
     fn pull(&self) -> &http::Result<Option<Pull>> {
-        self.pull.get_or_init(|| self.event.pull(&self.api, self.env))
+        self.pull
+            .get_or_init(|| self.event.pull(&self.api, self.env))
     }
 
     fn comment(&self, subject: &Subject, templates: &Templates) -> http::Result<()> {
@@ -85,7 +89,10 @@ impl<'a> GitHub<'a> {
             ..Stamp::default()
         };
         comment::publish(
-            &thread::Conversation { api: &self.api, number: pull.number },
+            &thread::Conversation {
+                api: &self.api,
+                number: pull.number,
+            },
             &self.api.http,
             stamp,
             subject,
@@ -151,7 +158,9 @@ impl Forge for GitHub<'_> {
     fn publish(&self, subject: &Subject, templates: &Templates) -> Vec<String> {
         let mut warnings = Vec::new();
         if let Err(error) = runner::write_files(self.env, subject, templates) {
-            warnings.push(format!("The job summary or the outputs were not written: {error:#}."));
+            warnings.push(format!(
+                "The job summary or the outputs were not written: {error:#}."
+            ));
         }
         self.api.http.start_phase();
         if self.settings.comment != CommentWhen::Never
@@ -169,8 +178,10 @@ impl Forge for GitHub<'_> {
         }
         self.api.http.start_phase();
         // A run that cannot be trusted is nothing to compare with.
-        if let Some(branch) =
-            self.event.own_branch(self.env).filter(|_| subject.run.status != Status::Error)
+        if let Some(branch) = self
+            .event
+            .own_branch(self.env)
+            .filter(|_| subject.run.status != Status::Error)
             && let Err(error) = baseline::save(
                 &self.api.http,
                 self.env,

@@ -22,10 +22,14 @@ const MAX_MESSAGE_BYTES: usize = 4_000;
 
 pub fn write_files(env: &Env, subject: &Subject, templates: &Templates) -> Result<()> {
     let open = |name| {
-        env.get(name).map(|path| File::options().create(true).append(true).open(path)).transpose()
+        env.get(name)
+            .map(|path| File::options().create(true).append(true).open(path))
+            .transpose()
     };
     let outputs = open("GITHUB_OUTPUT").and_then(|file| {
-        file.map_or(Ok(()), |mut file| file.write_all(outputs(env, subject).as_bytes()))
+        file.map_or(Ok(()), |mut file| {
+            file.write_all(outputs(env, subject).as_bytes())
+        })
     });
     if let Some(mut file) = open("GITHUB_STEP_SUMMARY")? {
         // In a `run:` step, the script may have written some already.
@@ -36,25 +40,36 @@ pub fn write_files(env: &Env, subject: &Subject, templates: &Templates) -> Resul
             items: EXPLAINED_FAILURES,
         };
         let summary = markdown::condensed(subject, templates, budget)?;
-        write!(file, "{}{summary}", if summary.is_empty() { "" } else { gap })?;
+        write!(
+            file,
+            "{}{summary}",
+            if summary.is_empty() { "" } else { gap }
+        )?;
     }
     Ok(outputs?)
 }
 
 fn outputs(env: &Env, Subject { run, settings, .. }: &Subject) -> String {
     // Later steps run outside the container, so paths are from the workspace.
-    let workspace = env
-        .get("GITHUB_WORKSPACE")
-        .map_or_else(|| settings.here.clone(), |folder| paths::real(Path::new(folder)));
+    let workspace = env.get("GITHUB_WORKSPACE").map_or_else(
+        || settings.here.clone(),
+        |folder| paths::real(Path::new(folder)),
+    );
     let folder = match settings.output.starts_with(&workspace) {
         true => paths::relative(&workspace, &settings.output),
         false => on_host(env, &settings.output.to_string_lossy()),
     };
     let file = |name, is_written: bool| {
-        if is_written { paths::join(&folder, name) } else { String::new() }
+        if is_written {
+            paths::join(&folder, name)
+        } else {
+            String::new()
+        }
     };
     let percent = |lines: Option<Ratio>| {
-        lines.map(|lines| lines.percent().replace('%', "")).unwrap_or_default()
+        lines
+            .map(|lines| lines.percent().replace('%', ""))
+            .unwrap_or_default()
     };
     let summary = run.summary;
     let outputs = [
@@ -66,7 +81,10 @@ fn outputs(env: &Env, Subject { run, settings, .. }: &Subject) -> String {
         ("skipped", summary.skipped.to_string()),
         ("flaky", summary.flaky.to_string()),
         ("coverage", percent(run.line_coverage())),
-        ("patch-coverage", percent(run.patch.as_ref().and_then(|patch| patch.lines.measured()))),
+        (
+            "patch-coverage",
+            percent(run.patch.as_ref().and_then(|patch| patch.lines.measured())),
+        ),
         (
             "vulnerabilities",
             run.sbom
@@ -79,9 +97,15 @@ fn outputs(env: &Env, Subject { run, settings, .. }: &Subject) -> String {
         ("results-file", file(output::RESULTS, true)),
         ("evidence-file", file(output::EVIDENCE, true)),
         ("junit-file", file(output::JUNIT, settings.junit)),
-        ("cobertura-file", file(output::COBERTURA, settings.cobertura)),
+        (
+            "cobertura-file",
+            file(output::COBERTURA, settings.cobertura),
+        ),
     ];
-    outputs.iter().map(|(name, value)| format!("{name}={}\n", text::one_line(value))).collect()
+    outputs
+        .iter()
+        .map(|(name, value)| format!("{name}={}\n", text::one_line(value)))
+        .collect()
 }
 
 /// The container has the runner's temporary folder under another name.
@@ -106,16 +130,33 @@ pub fn annotate(subject: &Subject, warning: Option<&str>, env: &Env) {
         .into_iter()
         .chain(annotations::of(subject, MAX_ANNOTATIONS))
         .partition(|remark| remark.is_error);
-    let commands: String =
-        errors.iter().chain(warnings.iter().take(MAX_ANNOTATIONS)).map(command).collect();
+    let commands: String = errors
+        .iter()
+        .chain(warnings.iter().take(MAX_ANNOTATIONS))
+        .map(command)
+        .collect();
     console::print(&commands, env);
 }
 
-fn command(Annotation { is_error, file, lines, title, message }: &Annotation) -> String {
-    let data =
-        |text: &str| text::inert(&text::clean(text)).replace('%', "%25").replace('\n', "%0A");
+fn command(
+    Annotation {
+        is_error,
+        file,
+        lines,
+        title,
+        message,
+    }: &Annotation,
+) -> String {
+    let data = |text: &str| {
+        text::inert(&text::clean(text))
+            .replace('%', "%25")
+            .replace('\n', "%0A")
+    };
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let file = file.as_ref().map(|file| format!("file={},", property(file))).unwrap_or_default();
+    let file = file
+        .as_ref()
+        .map(|file| format!("file={},", property(file)))
+        .unwrap_or_default();
     let lines = lines
         .as_ref()
         .map(|lines| format!("line={},endLine={},", lines.start(), lines.end()))

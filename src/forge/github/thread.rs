@@ -37,7 +37,11 @@ impl Thread for Conversation<'_> {
             .take(MAX_PAGES)
         {
             let comments = page?.into_iter().filter_map(|listed| {
-                Some(Comment { id: listed.id, author: listed.user?.login, body: listed.body? })
+                Some(Comment {
+                    id: listed.id,
+                    author: listed.user?.login,
+                    body: listed.body?,
+                })
             });
             marked.extend(comments.filter(|comment| is_marked(&comment.body)));
         }
@@ -48,8 +52,10 @@ impl Thread for Conversation<'_> {
     fn me(&self) -> Result<String> {
         let Api { http, env, .. } = self.api;
         let by_graphql = || {
-            let request = Request::new(Method::POST, env.get("GITHUB_GRAPHQL_URL")?)
-                .header("authorization", format!("Bearer {}", self.api.token().ok()?));
+            let request = Request::new(Method::POST, env.get("GITHUB_GRAPHQL_URL")?).header(
+                "authorization",
+                format!("Bearer {}", self.api.token().ok()?),
+            );
             let answer: Value = http
                 .send(&request.json(&json!({ "query": "{viewer{login}}" })))
                 .ok()?
@@ -69,13 +75,22 @@ impl Thread for Conversation<'_> {
     }
 
     fn create(&self, body: &str) -> Result<()> {
-        let request =
-            self.api.in_repository(Method::POST, &format!("issues/{}/comments", self.number))?;
-        self.api.http.send_once(&request.json(&json!({ "body": body }))).map(drop)
+        let request = self
+            .api
+            .in_repository(Method::POST, &format!("issues/{}/comments", self.number))?;
+        self.api
+            .http
+            .send_once(&request.json(&json!({ "body": body })))
+            .map(drop)
     }
 
     fn edit(&self, id: u64, body: &str) -> Result<()> {
-        let request = self.api.in_repository(Method::PATCH, &format!("issues/comments/{id}"))?;
-        self.api.http.send(&request.json(&json!({ "body": body }))).map(drop)
+        let request = self
+            .api
+            .in_repository(Method::PATCH, &format!("issues/comments/{id}"))?;
+        self.api
+            .http
+            .send(&request.json(&json!({ "body": body })))
+            .map(drop)
     }
 }

@@ -28,8 +28,9 @@ impl<'a> Service<'a> {
 
     pub fn upload(&self, name: &str, archive: &[u8]) -> Result<()> {
         let created = self.call("CreateArtifact", name, json!({ "version": 4 }))?;
-        let target =
-            ["signed_upload_url", "signedUploadUrl"].iter().find_map(|key| created[key].as_str());
+        let target = ["signed_upload_url", "signedUploadUrl"]
+            .iter()
+            .find_map(|key| created[key].as_str());
         let target = target.ok_or_else(|| {
             Error::Other("the artifact service named no place to upload to".into())
         })?;
@@ -58,22 +59,33 @@ impl<'a> Service<'a> {
         let unusable =
             || Error::Other("the runner's artifact credentials are not as expected".into());
         let (run, job) = self.backend_ids().ok_or_else(unusable)?;
-        (body["workflow_run_backend_id"], body["workflow_job_run_backend_id"], body["name"]) =
-            (run.into(), job.into(), name.into());
-        let origin =
-            reqwest::Url::parse(self.url).map_err(|_| unusable())?.origin().ascii_serialization();
+        (
+            body["workflow_run_backend_id"],
+            body["workflow_job_run_backend_id"],
+            body["name"],
+        ) = (run.into(), job.into(), name.into());
+        let origin = reqwest::Url::parse(self.url)
+            .map_err(|_| unusable())?
+            .origin()
+            .ascii_serialization();
         let request = Request::new(
             Method::POST,
             format!("{origin}/twirp/github.actions.results.api.v1.ArtifactService/{method}"),
         );
         let answer: Value = self
             .http
-            .send(&request.header("authorization", format!("Bearer {}", self.token)).json(&body))?
+            .send(
+                &request
+                    .header("authorization", format!("Bearer {}", self.token))
+                    .json(&body),
+            )?
             .json()?;
         if answer["ok"] == true {
             Ok(answer)
         } else {
-            Err(Error::Other(format!("the artifact service refused {method}")))
+            Err(Error::Other(format!(
+                "the artifact service refused {method}"
+            )))
         }
     }
 

@@ -23,7 +23,9 @@ pub struct Api<'a> {
 
 impl<'a> Api<'a> {
     pub fn new(env: &'a Env, timeout_seconds: u64, iid: Option<&'a str>) -> Self {
-        let project = env.get("CI_MERGE_REQUEST_PROJECT_ID").unwrap_or(env.text("CI_PROJECT_ID"));
+        let project = env
+            .get("CI_MERGE_REQUEST_PROJECT_ID")
+            .unwrap_or(env.text("CI_PROJECT_ID"));
         Self {
             http: Http::new(env, timeout_seconds),
             env,
@@ -68,19 +70,26 @@ impl<'a> Api<'a> {
     pub fn list<T: DeserializeOwned>(&self, path: &str) -> Result<Vec<T>> {
         let (mut items, joint) = (Vec::new(), if path.contains('?') { '&' } else { '?' });
         for page in 1..=MAX_PAGES {
-            let reply = self.http.send(
-                &self.request(Method::GET, &format!("{path}{joint}per_page=100&page={page}"))?,
-            )?;
+            let reply = self.http.send(&self.request(
+                Method::GET,
+                &format!("{path}{joint}per_page=100&page={page}"),
+            )?)?;
             items.extend(reply.json::<Vec<T>>()?);
             if reply.header("x-next-page").is_empty() {
                 return Ok(items);
             }
         }
-        Err(Error::Other(format!("the server's list has more than {MAX_PAGES} pages")))
+        Err(Error::Other(format!(
+            "the server's list has more than {MAX_PAGES} pages"
+        )))
     }
 
     pub fn merge_request(&self) -> Result<&Value> {
-        let path = format!("{}/merge_requests/{}", self.project, self.iid.unwrap_or_default());
+        let path = format!(
+            "{}/merge_requests/{}",
+            self.project,
+            self.iid.unwrap_or_default()
+        );
         self.merge_request
             .get_or_init(|| self.http.send(&self.modest_request(&path)?)?.json())
             .as_ref()
@@ -91,8 +100,9 @@ impl<'a> Api<'a> {
     pub fn has_failed_job(&self) -> Result<bool> {
         let [project, pipeline] =
             ["CI_PROJECT_ID", "CI_PIPELINE_ID"].map(|name| encoded(self.env.text(name)));
-        let jobs = self
-            .list::<Value>(&format!("projects/{project}/pipelines/{pipeline}/jobs?scope=failed"))?;
+        let jobs = self.list::<Value>(&format!(
+            "projects/{project}/pipelines/{pipeline}/jobs?scope=failed"
+        ))?;
         Ok(jobs.iter().any(|job| {
             job["status"] == "failed" && job["allow_failure"] != true && job["stage"] != ".post"
         }))

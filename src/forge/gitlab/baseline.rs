@@ -30,8 +30,14 @@ pub fn fetch(api: &Api, wish: &Wish) -> std::result::Result<Baseline, String> {
     let project = &api.project;
     let files = |route: &dyn Fn(&str) -> String| {
         let download = |name| {
-            let path: Vec<_> = paths::join(wish.folder, name).split('/').map(encoded).collect();
-            Ok(api.http.send(&api.modest_request(&route(&path.join("/")))?.bulky())?.body)
+            let path: Vec<_> = paths::join(wish.folder, name)
+                .split('/')
+                .map(encoded)
+                .collect();
+            Ok(api
+                .http
+                .send(&api.modest_request(&route(&path.join("/")))?.bulky())?
+                .body)
         };
         Result::Ok((download(EVIDENCE)?, download(RESULTS)?))
     };
@@ -47,8 +53,9 @@ pub fn fetch(api: &Api, wish: &Wish) -> std::result::Result<Baseline, String> {
             )
         })
     };
-    let (evidence, results) =
-        of_commit.map_or_else(of_branch, Ok).map_err(|error: Error| match error.is(&[404]) {
+    let (evidence, results) = of_commit
+        .map_or_else(of_branch, Ok)
+        .map_err(|error: Error| match error.is(&[404]) {
             true => format!(
                 "no pipeline on {} has this job's artifacts yet, or they have expired",
                 wish.branch
@@ -65,10 +72,15 @@ fn job_of_commit(api: &Api, wish: &Wish) -> Option<u64> {
         encoded(wish.commit?),
         encoded(wish.branch)
     );
-    let pipelines: Vec<Listed> = api.get(&format!("{}/pipelines?{query}", api.project)).ok()?;
+    let pipelines: Vec<Listed> = api
+        .get(&format!("{}/pipelines?{query}", api.project))
+        .ok()?;
     pipelines.iter().take(MAX_PIPELINES).find_map(|pipeline| {
-        let jobs =
-            api.list::<Listed>(&format!("{}/pipelines/{}/jobs", api.project, pipeline.id)).ok()?;
-        jobs.into_iter().find(|job| job.name.as_deref() == Some(wish.job)).map(|job| job.id)
+        let jobs = api
+            .list::<Listed>(&format!("{}/pipelines/{}/jobs", api.project, pipeline.id))
+            .ok()?;
+        jobs.into_iter()
+            .find(|job| job.name.as_deref() == Some(wish.job))
+            .map(|job| job.id)
     })
 }

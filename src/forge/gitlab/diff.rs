@@ -40,11 +40,18 @@ pub fn fetch(api: &Api, iid: &str, base: Option<&str>, tested: &str) -> Result<D
     };
     let is_merged_result = api.env.get("CI_MERGE_REQUEST_TARGET_BRANCH_SHA").is_some();
     // The merge request's own diff is always of its newest head.
-    if is_merged_result || merge_request["sha"].as_str().is_some_and(|head| head != tested) {
+    if is_merged_result
+        || merge_request["sha"]
+            .as_str()
+            .is_some_and(|head| head != tested)
+    {
         let base =
             base.ok_or_else(|| Error::Other("the merge request has no base commit".into()))?;
         let project = encoded(api.env.text("CI_PROJECT_ID"));
-        let Comparison { diffs, compare_timeout } = api.get(&format!(
+        let Comparison {
+            diffs,
+            compare_timeout,
+        } = api.get(&format!(
             "projects/{project}/repository/compare?from={}&to={}",
             encoded(base),
             encoded(tested)
@@ -55,7 +62,9 @@ pub fn fetch(api: &Api, iid: &str, base: Option<&str>, tested: &str) -> Result<D
     let files = api.list(&format!("{}/merge_requests/{iid}/diffs", api.project))?;
     // A count such as `1000+` says that the list is cut.
     let is_cut = match merge_request["changes_count"].as_str() {
-        Some(count) => count.parse().map_or(true, |count: usize| count > files.len()),
+        Some(count) => count
+            .parse()
+            .map_or(true, |count: usize| count > files.len()),
         None => reaches_limits(&files),
     };
     Ok(collect(files, is_cut))
@@ -72,7 +81,10 @@ fn reaches_limits(files: &[ChangedFile]) -> bool {
 }
 
 fn collect(files: Vec<ChangedFile>, is_cut: bool) -> Diff {
-    let mut diff = Diff { is_cut, ..Diff::default() };
+    let mut diff = Diff {
+        is_cut,
+        ..Diff::default()
+    };
     for file in files.into_iter().filter(|file| !file.deleted_file) {
         let text = file.diff.unwrap_or_default();
         // Older servers flag nothing, and only leave the text out.

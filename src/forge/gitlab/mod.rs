@@ -32,9 +32,14 @@ impl<'a> GitLab<'a> {
     pub fn new(env: &'a Env, settings: &'a Settings) -> Self {
         let commit = env.get("CI_COMMIT_SHA");
         let job = Job {
-            project: env.get("CI_PROJECT_PATH").map(|path| paths::split(path).1.into()),
+            project: env
+                .get("CI_PROJECT_PATH")
+                .map(|path| paths::split(path).1.into()),
             // The name of a parallel or matrix job includes its leg.
-            key: settings.key.clone().unwrap_or_else(|| env.text("CI_JOB_NAME").into()),
+            key: settings
+                .key
+                .clone()
+                .unwrap_or_else(|| env.text("CI_JOB_NAME").into()),
             commit: commit.map(str::to_owned),
             url: env.get("CI_JOB_URL").map(str::to_owned),
             files_url: env
@@ -51,9 +56,16 @@ impl<'a> GitLab<'a> {
             .filter_map(|entry| entry.split_once('!'))
             .filter(|_| !is_default_branch);
         let iid = env.get("CI_MERGE_REQUEST_IID").or_else(|| {
-            open.find(|(project, _)| *project == env.text("CI_PROJECT_PATH")).map(|(_, iid)| iid)
+            open.find(|(project, _)| *project == env.text("CI_PROJECT_PATH"))
+                .map(|(_, iid)| iid)
         });
-        Self { env, settings, api: Api::new(env, settings.api_timeout, iid), job, iid }
+        Self {
+            env,
+            settings,
+            api: Api::new(env, settings.api_timeout, iid),
+            job,
+            iid,
+        }
     }
 
     /// The target branch's tip in a merged-results pipeline, else the merge base.
@@ -76,16 +88,22 @@ impl Forge for GitLab<'_> {
         match self.env.text("CI_JOB_STATUS") {
             "failed" => Some(StepOutcome::Failure),
             "canceled" => Some(StepOutcome::Cancelled),
-            _ if self.env.text("CI_JOB_STAGE") == ".post" => {
-                self.api.has_failed_job().ok()?.then_some(StepOutcome::Failure)
-            }
+            _ if self.env.text("CI_JOB_STAGE") == ".post" => self
+                .api
+                .has_failed_job()
+                .ok()?
+                .then_some(StepOutcome::Failure),
             _ => None,
         }
     }
 
     fn diff(&self) -> Wanted<Diff> {
-        let diff =
-            diff::fetch(&self.api, self.iid?, self.base_commit(), self.env.text("CI_COMMIT_SHA"));
+        let diff = diff::fetch(
+            &self.api,
+            self.iid?,
+            self.base_commit(),
+            self.env.text("CI_COMMIT_SHA"),
+        );
         Some(diff.map_err(|error| error.explained(NEEDS_TOKEN)))
     }
 
@@ -98,13 +116,15 @@ impl Forge for GitLab<'_> {
                 self.base_commit(),
             ),
             None => (
-                env.get("CI_COMMIT_BRANCH").filter(|_| env.is_true("CI_COMMIT_REF_PROTECTED")),
+                env.get("CI_COMMIT_BRANCH")
+                    .filter(|_| env.is_true("CI_COMMIT_REF_PROTECTED")),
                 env.get("CI_COMMIT_BEFORE_SHA"),
             ),
         };
-        let checkout = env
-            .get("CI_PROJECT_DIR")
-            .map_or_else(|| self.settings.root.clone(), |folder| paths::real(folder.as_ref()));
+        let checkout = env.get("CI_PROJECT_DIR").map_or_else(
+            || self.settings.root.clone(),
+            |folder| paths::real(folder.as_ref()),
+        );
         let folder = paths::relative(&checkout, &self.settings.output);
         let wish = baseline::Wish {
             job: env.get("CI_JOB_NAME")?,
@@ -122,7 +142,10 @@ impl Forge for GitLab<'_> {
     }
 
     fn publish(&self, subject: &Subject, templates: &Templates) -> Vec<String> {
-        let Some(iid) = self.iid.filter(|_| self.settings.comment != CommentWhen::Never) else {
+        let Some(iid) = self
+            .iid
+            .filter(|_| self.settings.comment != CommentWhen::Never)
+        else {
             return Vec::new();
         };
         let number = |name| self.env.text(name).parse().unwrap_or(0);
@@ -131,8 +154,11 @@ impl Forge for GitLab<'_> {
             .get("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA")
             .unwrap_or(self.env.text("CI_COMMIT_SHA"));
         // A retried job gets a new id, and keeps its name.
-        let (run, attempt, job) =
-            (number("CI_PIPELINE_ID"), number("CI_JOB_ID"), self.env.text("CI_JOB_NAME").into());
+        let (run, attempt, job) = (
+            number("CI_PIPELINE_ID"),
+            number("CI_JOB_ID"),
+            self.env.text("CI_JOB_NAME").into(),
+        );
         let stamp = Stamp {
             key: self.job.key.clone(),
             commit: head.into(),
@@ -143,7 +169,10 @@ impl Forge for GitLab<'_> {
         };
         self.api.http.start_phase();
         let posted = comment::publish(
-            &thread::Notes { api: &self.api, iid },
+            &thread::Notes {
+                api: &self.api,
+                iid,
+            },
             &self.api.http,
             stamp,
             subject,

@@ -33,13 +33,20 @@ impl Notes<'_> {
 
 impl Thread for Notes<'_> {
     fn marked(&self) -> Result<Vec<Comment>> {
-        let notes = self
-            .api
-            .list::<Note>(&format!("{}?sort=asc&activity_filter=only_comments", self.path()))?;
+        let notes = self.api.list::<Note>(&format!(
+            "{}?sort=asc&activity_filter=only_comments",
+            self.path()
+        ))?;
         let comments = notes.into_iter().filter_map(|note| {
-            Some(Comment { id: note.id, author: note.author?.id.to_string(), body: note.body? })
+            Some(Comment {
+                id: note.id,
+                author: note.author?.id.to_string(),
+                body: note.body?,
+            })
         });
-        Ok(comments.filter(|comment| is_marked(&comment.body)).collect())
+        Ok(comments
+            .filter(|comment| is_marked(&comment.body))
+            .collect())
     }
 
     fn me(&self) -> Result<String> {
@@ -50,7 +57,10 @@ impl Thread for Notes<'_> {
         self.api
             .http
             .send_once(
-                &self.api.request(Method::POST, &self.path())?.json(&json!({ "body": body })),
+                &self
+                    .api
+                    .request(Method::POST, &self.path())?
+                    .json(&json!({ "body": body })),
             )
             .map(drop)
     }

@@ -41,11 +41,17 @@ impl Request<'_> {
     }
 
     pub fn json(self, body: &Value) -> Self {
-        Self { body: body.to_string().into(), ..self.header("content-type", "application/json") }
+        Self {
+            body: body.to_string().into(),
+            ..self.header("content-type", "application/json")
+        }
     }
 
     pub fn bulky(self) -> Self {
-        Self { is_bulky: true, ..self }
+        Self {
+            is_bulky: true,
+            ..self
+        }
     }
 }
 
@@ -57,7 +63,10 @@ pub struct Reply {
 
 impl Reply {
     pub fn header(&self, name: &str) -> &str {
-        self.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
+        self.headers
+            .get(name)
+            .and_then(|value| value.to_str().ok())
+            .unwrap_or_default()
     }
 
     pub fn json<T: DeserializeOwned>(&self) -> Result<T> {

@@ -60,7 +60,9 @@ impl<'a> Http<'a> {
     pub fn octocrab(&self, api_url: &str, token: &str) -> Result<Octocrab> {
         let Connection { runtime, client } = self.connection()?;
         let _in_runtime = runtime.enter();
-        let builder = Octocrab::builder().personal_token(token.to_owned()).base_uri(api_url);
+        let builder = Octocrab::builder()
+            .personal_token(token.to_owned())
+            .base_uri(api_url);
         builder
             .and_then(|builder| builder.build_with_reqwest(client.clone()))
             .map_err(|_| Error::Other("the API's URL or the token is malformed".into()))
@@ -68,8 +70,15 @@ impl<'a> Http<'a> {
 
     /// For a request that is safe to repeat.
     pub fn send(&self, request: &Request) -> Result<Reply> {
-        let host = Url::parse(&request.url).ok().map(|url| url.origin().ascii_serialization());
-        if let Some((_, error)) = self.silent.borrow().iter().find(|(silent, _)| *silent == host) {
+        let host = Url::parse(&request.url)
+            .ok()
+            .map(|url| url.origin().ascii_serialization());
+        if let Some((_, error)) = self
+            .silent
+            .borrow()
+            .iter()
+            .find(|(silent, _)| *silent == host)
+        {
             return Err(error.clone());
         }
         let mut attempt = 1;
@@ -117,7 +126,10 @@ impl<'a> Http<'a> {
                 .ok()
                 .filter(|_| request.method == Method::GET);
             let Some(to) = to else {
-                return Err(Error::Status(reply.status, "a redirect that is not followed".into()));
+                return Err(Error::Status(
+                    reply.status,
+                    "a redirect that is not followed".into(),
+                ));
             };
             if from.is_none_or(|from| from.origin() != to.origin()) {
                 request.headers.clear();
@@ -129,9 +141,14 @@ impl<'a> Http<'a> {
 
     fn exchange(&self, request: &Request) -> Result<Reply> {
         let Connection { runtime, client } = self.connection()?;
-        let limit =
-            if request.is_bulky { self.time_left() } else { self.time_left().min(self.timeout) };
-        let mut builder = http::Request::builder().method(&request.method).uri(&request.url);
+        let limit = if request.is_bulky {
+            self.time_left()
+        } else {
+            self.time_left().min(self.timeout)
+        };
+        let mut builder = http::Request::builder()
+            .method(&request.method)
+            .uri(&request.url);
         for (name, value) in &request.headers {
             builder = builder.header(*name, value);
         }
@@ -141,7 +158,13 @@ impl<'a> Http<'a> {
         let exchange = async {
             match request.github {
                 Some(github) => {
-                    read(github.execute(message).await.map_err(|error| no_answer(&error))?).await
+                    read(
+                        github
+                            .execute(message)
+                            .await
+                            .map_err(|error| no_answer(&error))?,
+                    )
+                    .await
                 }
                 None => {
                     let reply = async { client.execute(message.try_into()?).await }.await;
@@ -170,7 +193,10 @@ impl<'a> Http<'a> {
             self.connect()
                 .map_err(|error| Error::Other(format!("no HTTP client could be set up: {error:#}")))
         };
-        self.connection.get_or_init(connect).as_ref().map_err(Error::clone)
+        self.connection
+            .get_or_init(connect)
+            .as_ref()
+            .map_err(Error::clone)
     }
 
     fn connect(&self) -> anyhow::Result<Connection> {
@@ -180,8 +206,9 @@ impl<'a> Http<'a> {
         let bundled = webpki_root_certs::TLS_SERVER_ROOT_CERTS
             .iter()
             .filter_map(|der| Certificate::from_der(der).ok());
-        let private =
-            ["CI_SERVER_TLS_CA_FILE", "NODE_EXTRA_CA_CERTS"].into_iter().filter_map(|name| {
+        let private = ["CI_SERVER_TLS_CA_FILE", "NODE_EXTRA_CA_CERTS"]
+            .into_iter()
+            .filter_map(|name| {
                 Certificate::from_pem_bundle(
                     &files::read(self.env.get(name)?.as_ref(), 16 << 20).ok()?,
                 )
@@ -193,8 +220,13 @@ impl<'a> Http<'a> {
             .connect_timeout(self.timeout)
             .tls_certs_merge(bundled.chain(private.flatten()))
             .build()?;
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        Ok(Connection { runtime: Box::leak(Box::new(runtime)), client })
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
+        Ok(Connection {
+            runtime: Box::leak(Box::new(runtime)),
+            client,
+        })
     }
 }
 
@@ -204,9 +236,11 @@ where
 {
     let (parts, body) = response.into_parts();
     match Limited::new(body, MAX_REPLY_BYTES).collect().await {
-        Ok(body) => {
-            Ok(Reply { status: parts.status, headers: parts.headers, body: body.to_bytes().into() })
-        }
+        Ok(body) => Ok(Reply {
+            status: parts.status,
+            headers: parts.headers,
+            body: body.to_bytes().into(),
+        }),
         Err(error) if error.is::<http_body_util::LengthLimitError>() => {
             Err(Error::Other(files::past(MAX_REPLY_BYTES).to_string()))
         }
@@ -216,7 +250,8 @@ where
 
 /// Only the innermost cause says anything, and it holds no signed URL.
 fn no_answer(error: &(dyn std::error::Error + 'static)) -> Error {
-    let innermost =
-        std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error);
+    let innermost = std::iter::successors(Some(error), |error| error.source())
+        .last()
+        .unwrap_or(error);
     Error::NoAnswer(text::shorten(text::first_line(&innermost.to_string()), 200).into())
 }

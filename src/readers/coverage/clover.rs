@@ -5,7 +5,10 @@ use crate::readers::xml::{self, Grammar, Node, Tag, Xml};
 use crate::readers::{Format, Head, Report, Result, Source, number};
 
 pub const FORMAT: Format = Format::new("clover", recognises, read);
-const GRAMMAR: Grammar = Grammar { seams: &["<file "], nesting: "package" };
+const GRAMMAR: Grammar = Grammar {
+    seams: &["<file "],
+    nesting: "package",
+};
 
 fn recognises(head: &Head) -> bool {
     head.root_is("coverage") && head.text.contains("<project")
@@ -40,7 +43,10 @@ fn read(source: &Source) -> Result<Report> {
 fn read_file(xml: &mut Xml, element: &Tag) -> Result<FileCoverage> {
     let [path, name] = element.texts(["path", "name"])?;
     let path = if path.is_empty() { name } else { path }.into();
-    let mut file = FileCoverage { path, ..FileCoverage::default() };
+    let mut file = FileCoverage {
+        path,
+        ..FileCoverage::default()
+    };
     let mut lines = Vec::with_capacity(super::TYPICAL_LINES);
     while let Some(tag) = xml.child(element)? {
         match tag.name {
@@ -61,7 +67,10 @@ fn read_file(xml: &mut Xml, element: &Tag) -> Result<FileCoverage> {
         }
     }
     xml.mark(lines.len())?;
-    Ok(FileCoverage { lines: Marks::take(&mut lines), ..file })
+    Ok(FileCoverage {
+        lines: Marks::take(&mut lines),
+        ..file
+    })
 }
 
 #[inline]
@@ -72,7 +81,12 @@ fn read_line(line: &Tag) -> Result<Option<Line>> {
         return Ok(None);
     }
     let arm = |count: Option<&str>| count.map_or(0, number::branch_count);
-    let hits =
-        count.map_or_else(|| Ok(arm(when_true).saturating_add(arm(when_false))), number::count)?;
-    Ok(Some(Line { number: number::line(number.unwrap_or_default())?, hits }))
+    let hits = count.map_or_else(
+        || Ok(arm(when_true).saturating_add(arm(when_false))),
+        number::count,
+    )?;
+    Ok(Some(Line {
+        number: number::line(number.unwrap_or_default())?,
+        hits,
+    }))
 }

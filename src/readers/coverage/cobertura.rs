@@ -5,7 +5,10 @@ use crate::readers::xml::{self, Grammar, Node, Tag, Xml};
 use crate::readers::{Format, Head, Report, Result, Source, number};
 
 pub const FORMAT: Format = Format::new("cobertura", recognises, read);
-const GRAMMAR: Grammar = Grammar { seams: &["<class "], nesting: "package" };
+const GRAMMAR: Grammar = Grammar {
+    seams: &["<class "],
+    nesting: "package",
+};
 
 /// Clover, which comes first in the table, has the same root; Sonar's generic format does too.
 fn recognises(head: &Head) -> bool {
@@ -46,10 +49,17 @@ struct Listed {
 
 fn read_class(xml: &mut Xml, class: &Tag) -> Result<FileCoverage> {
     let [filename, name] = class.texts(["filename", "name"])?;
-    let mut own = Listed { lines: Vec::with_capacity(super::TYPICAL_LINES), ..Listed::default() };
+    let mut own = Listed {
+        lines: Vec::with_capacity(super::TYPICAL_LINES),
+        ..Listed::default()
+    };
     let mut of_methods = Listed::default();
     while let Some(child) = xml.child(class)? {
-        let listed = if child.name.starts_with("method") { &mut of_methods } else { &mut own };
+        let listed = if child.name.starts_with("method") {
+            &mut of_methods
+        } else {
+            &mut own
+        };
         if child.name == "line" {
             listed.add(&child)?;
         }
@@ -59,7 +69,11 @@ fn read_class(xml: &mut Xml, class: &Tag) -> Result<FileCoverage> {
             }
         }
     }
-    let mut listed = if own.lines.is_empty() { of_methods } else { own };
+    let mut listed = if own.lines.is_empty() {
+        of_methods
+    } else {
+        own
+    };
     xml.mark(listed.lines.len())?;
     Ok(FileCoverage {
         path: if filename.is_empty() { name } else { filename }.into(),
@@ -76,7 +90,9 @@ impl Listed {
             line.attributes(["number", "hits", "condition-coverage"])?;
         let hits = number::count(hits.unwrap_or_default())?;
         // coverage.py gives an empty module a line 0.
-        let Some(number) = number::line_or_zero(number.unwrap_or_default())? else { return Ok(()) };
+        let Some(number) = number::line_or_zero(number.unwrap_or_default())? else {
+            return Ok(());
+        };
         self.lines.push(Line { number, hits });
         // Such as `50% (1/2)`.
         let fraction =
@@ -84,7 +100,11 @@ impl Listed {
         if let Some((taken, total)) = fraction {
             let total = number::branch_count(total);
             let covered = number::branch_count(taken).min(total);
-            self.branches.push(Point { key: number.into(), covered, total });
+            self.branches.push(Point {
+                key: number.into(),
+                covered,
+                total,
+            });
         }
         Ok(())
     }

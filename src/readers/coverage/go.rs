@@ -30,18 +30,32 @@ fn read(source: &Source) -> Result<Report> {
     let pieces = source.in_pieces(&["\n"], read_piece, Ok)?;
     let mut by_path = FxHashMap::<String, Vec<Block>>::default();
     for (path, blocks) in pieces.into_iter().flatten() {
-        by_path.entry(path).and_modify(|known| known.extend(&blocks)).or_insert(blocks);
+        by_path
+            .entry(path)
+            .and_modify(|known| known.extend(&blocks))
+            .or_insert(blocks);
     }
     let mut files: Listed = by_path.into_iter().collect();
     files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     // A profile repeats each block per test package; only distinct ones cost memory.
-    check_marked_lines(files.par_iter_mut().map(|(_, blocks)| drop_repeats(blocks)).sum())?;
-    let files = files.into_par_iter().map_init(Vec::new, |lines, (path, blocks)| {
-        for Block { start, end, hits } in blocks {
-            lines.extend((start..=end).map(|number| Line { number, hits }));
-        }
-        FileCoverage { path, lines: Marks::take(lines), ..FileCoverage::default() }
-    });
+    check_marked_lines(
+        files
+            .par_iter_mut()
+            .map(|(_, blocks)| drop_repeats(blocks))
+            .sum(),
+    )?;
+    let files = files
+        .into_par_iter()
+        .map_init(Vec::new, |lines, (path, blocks)| {
+            for Block { start, end, hits } in blocks {
+                lines.extend((start..=end).map(|number| Line { number, hits }));
+            }
+            FileCoverage {
+                path,
+                lines: Marks::take(lines),
+                ..FileCoverage::default()
+            }
+        });
     super::report(files.collect::<Vec<_>>())
 }
 
@@ -49,7 +63,10 @@ fn read(source: &Source) -> Result<Report> {
 fn drop_repeats(blocks: &mut Vec<Block>) -> u64 {
     blocks.sort_by_key(|block| (block.start, block.end, std::cmp::Reverse(block.hits)));
     blocks.dedup_by_key(|block| (block.start, block.end));
-    blocks.iter().map(|block| u64::from(block.end - block.start) + 1).sum()
+    blocks
+        .iter()
+        .map(|block| u64::from(block.end - block.start) + 1)
+        .sum()
 }
 
 fn read_piece(piece: &Piece) -> Result<Listed> {
@@ -67,7 +84,9 @@ fn read_piece(piece: &Piece) -> Result<Listed> {
         Ok(())
     })?;
     // Without their spare room: these are held until the whole profile is read.
-    files.iter_mut().for_each(|(_, blocks)| *blocks = blocks.to_vec());
+    files
+        .iter_mut()
+        .for_each(|(_, blocks)| *blocks = blocks.to_vec());
     Ok(files)
 }
 
@@ -80,14 +99,25 @@ fn read_block(line: &str) -> Result<(&str, Block)> {
         rest = &rest[..at];
         Some(field)
     });
-    let [Some(hits), Some(_), Some(_), Some(end), Some(_), Some(start)] = fields else {
+    let [
+        Some(hits),
+        Some(_),
+        Some(_),
+        Some(end),
+        Some(_),
+        Some(start),
+    ] = fields
+    else {
         return Err(Rejection::malformed(
             "as a Go cover profile",
             format_args!("{line:?} is no whole block"),
         ));
     };
-    let block =
-        Block { start: number::line(start)?, end: number::line(end)?, hits: number::count(hits)? };
+    let block = Block {
+        start: number::line(start)?,
+        end: number::line(end)?,
+        hits: number::count(hits)?,
+    };
     if block.end < block.start {
         Err(Rejection::impossible("block", line))
     } else {

@@ -50,13 +50,23 @@ struct Converted<'a>(FileCoverage, std::marker::PhantomData<&'a ()>);
 
 impl<'a> From<File<'a>> for Converted<'a> {
     fn from(file: File) -> Self {
-        let counts: FxHashMap<&str, u32> =
-            file.s.0.iter().map(|(id, count)| (&**id, count.0.unwrap_or(0))).collect();
+        let counts: FxHashMap<&str, u32> = file
+            .s
+            .0
+            .iter()
+            .map(|(id, count)| (&**id, count.0.unwrap_or(0)))
+            .collect();
         let lines = file.statements.0.iter().filter_map(|(id, statement)| {
-            Some(Line { number: statement.start.line?.get(), hits: *counts.get(&**id)? })
+            Some(Line {
+                number: statement.start.line?.get(),
+                hits: *counts.get(&**id)?,
+            })
         });
-        let functions =
-            file.f.0.iter().map(|(id, calls)| Point::single(hash(id), calls.0 > Some(0)));
+        let functions = file
+            .f
+            .0
+            .iter()
+            .map(|(id, calls)| Point::single(hash(id), calls.0 > Some(0)));
         let branches = file.b.0.iter().flat_map(|(id, arms)| {
             arms.iter()
                 .enumerate()
@@ -75,11 +85,19 @@ impl<'a> From<File<'a>> for Converted<'a> {
 
 fn read(source: &Source) -> Result<Report> {
     source.whole(|text| {
-        let entries =
-            json::documents::<Entries<Converted>>(text)?.into_iter().flat_map(|files| files.0);
+        let entries = json::documents::<Entries<Converted>>(text)?
+            .into_iter()
+            .flat_map(|files| files.0);
         let files: Vec<_> = entries
             .map(|(key, Converted(file, _))| {
-                if file.path.is_empty() { FileCoverage { path: key.into(), ..file } } else { file }
+                if file.path.is_empty() {
+                    FileCoverage {
+                        path: key.into(),
+                        ..file
+                    }
+                } else {
+                    file
+                }
             })
             .collect();
         check_marked_lines(files.iter().map(|file| file.lines.len() as u64).sum())?;

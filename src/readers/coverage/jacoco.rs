@@ -5,11 +5,20 @@ use crate::readers::xml::{self, Grammar, Node, Tag, Xml};
 use crate::readers::{Format, Head, Report, Result, Source, number};
 
 pub const FORMAT: Format = Format::new("jacoco", recognises, read);
-const GRAMMAR: Grammar = Grammar { seams: &["<sourcefile ", "<class "], nesting: "group" };
+const GRAMMAR: Grammar = Grammar {
+    seams: &["<sourcefile ", "<class "],
+    nesting: "group",
+};
 
 /// Many tools call their root `report`.
 fn recognises(head: &Head) -> bool {
-    let signs = ["//JACOCO//", "<sessioninfo", "<sourcefile", "sourcefilename=", "<counter "];
+    let signs = [
+        "//JACOCO//",
+        "<sessioninfo",
+        "<sourcefile",
+        "sourcefilename=",
+        "<counter ",
+    ];
     head.root_is("report") && signs.iter().any(|sign| head.text.contains(sign))
 }
 
@@ -41,9 +50,16 @@ fn read(source: &Source) -> Result<Report> {
             Item::GroupEnd => drop(groups.pop()),
             Item::Package(name) => package = name,
             Item::File(file) => {
-                let path =
-                    if package.is_empty() { file.path } else { format!("{package}/{}", file.path) };
-                files.push(FileCoverage { path, module: groups.last().cloned(), ..file });
+                let path = if package.is_empty() {
+                    file.path
+                } else {
+                    format!("{package}/{}", file.path)
+                };
+                files.push(FileCoverage {
+                    path,
+                    module: groups.last().cloned(),
+                    ..file
+                });
             }
         }
     }
@@ -52,7 +68,10 @@ fn read(source: &Source) -> Result<Report> {
 
 fn read_file(xml: &mut Xml, element: &Tag) -> Result<FileCoverage> {
     let [name] = element.texts(["name"])?;
-    let mut file = FileCoverage { path: name.into(), ..FileCoverage::default() };
+    let mut file = FileCoverage {
+        path: name.into(),
+        ..FileCoverage::default()
+    };
     let (mut lines, mut branches) = (Vec::with_capacity(super::TYPICAL_LINES), Vec::new());
     let mut states_instructions = false;
     while let Some(tag) = xml.descendant(element)? {
@@ -99,5 +118,8 @@ fn read_file(xml: &mut Xml, element: &Tag) -> Result<FileCoverage> {
 
 fn counter(covered: Option<&str>, missed: Option<&str>) -> Result<Tally> {
     let covered = number::count(covered.unwrap_or("0"))?;
-    Ok(Tally::total(covered, covered.saturating_add(number::count(missed.unwrap_or("0"))?)))
+    Ok(Tally::total(
+        covered,
+        covered.saturating_add(number::count(missed.unwrap_or("0"))?),
+    ))
 }

@@ -16,7 +16,9 @@ fn recognises(head: &Head) -> bool {
 }
 
 fn read(source: &Source) -> Result<Report> {
-    source.in_pieces(&["\nSF:"], read_piece, |pieces| super::report(pieces.into_iter().flatten()))
+    source.in_pieces(&["\nSF:"], read_piece, |pieces| {
+        super::report(pieces.into_iter().flatten())
+    })
 }
 
 fn read_piece(piece: &Piece) -> Result<Vec<FileCoverage>> {
@@ -35,7 +37,10 @@ fn read_piece(piece: &Piece) -> Result<Vec<FileCoverage>> {
             _ if line.starts_with('#') || line == "end_of_record" => {}
             (None, Some(path)) => return Err(unfinished(path)),
             (Some(("DA" | "BRDA" | "FNDA", _)) | None, None) => {
-                return Err(Rejection::malformed("LCOV", format_args!("{line:?} is in no record")));
+                return Err(Rejection::malformed(
+                    "LCOV",
+                    format_args!("{line:?} is in no record"),
+                ));
             }
             (Some(_), None) => {}
         }
@@ -48,8 +53,14 @@ fn read_piece(piece: &Piece) -> Result<Vec<FileCoverage>> {
 }
 
 fn unfinished(path: &str) -> Rejection {
-    let cause = format!("has no end_of_record for {}", crate::text::shorten(path, 200));
-    Rejection { cause, ..Rejection::empty() }
+    let cause = format!(
+        "has no end_of_record for {}",
+        crate::text::shorten(path, 200)
+    );
+    Rejection {
+        cause,
+        ..Rejection::empty()
+    }
 }
 
 /// `str::split_once` for fields of a few bytes, where a plain loop beats its set-up.
@@ -77,7 +88,10 @@ impl Record<'_> {
             "DA" => {
                 let (line, rest) = fields()?;
                 let hits = split(rest, b',').map_or(rest, |(hits, _checksum)| hits);
-                self.lines.push(Line { number: number::line(line)?, hits: number::count(hits)? });
+                self.lines.push(Line {
+                    number: number::line(line)?,
+                    hits: number::count(hits)?,
+                });
             }
             "BRDA" => {
                 let (line, rest) = fields()?;
@@ -85,23 +99,28 @@ impl Record<'_> {
                 // The line leads, so that branches arrive nearly in order.
                 let line = u64::from(number::line_or_zero(line)?.unwrap_or(0));
                 let key = line << 32 | hash(branch) >> 32;
-                self.branches.push(Point::single(key, number::branch_count(taken) > 0));
+                self.branches
+                    .push(Point::single(key, number::branch_count(taken) > 0));
             }
             "FN" => {
                 let (_start, rest) = fields()?;
                 let has_end = split(rest, b',').filter(|(end, _)| end.parse::<u32>().is_ok());
-                self.functions
-                    .push(Point::single(hash(has_end.map_or(rest, |(_, name)| name)), false));
+                self.functions.push(Point::single(
+                    hash(has_end.map_or(rest, |(_, name)| name)),
+                    false,
+                ));
             }
             "FNDA" => {
                 let (calls, name) = fields()?;
-                self.functions.push(Point::single(hash(name), number::count(calls)? > 0));
+                self.functions
+                    .push(Point::single(hash(name), number::count(calls)? > 0));
             }
             "FNL" => self.functions.push(Point::single(hash(fields()?.0), false)),
             "FNA" => {
                 let (index, rest) = fields()?;
                 let calls = split(rest, b',').map_or(rest, |(calls, _alias)| calls);
-                self.functions.push(Point::single(hash(index), number::count(calls)? > 0));
+                self.functions
+                    .push(Point::single(hash(index), number::count(calls)? > 0));
             }
             _ => {
                 let totals = ["LH", "LF", "FNH", "FNF", "BRH", "BRF"];
@@ -128,7 +147,10 @@ impl Record<'_> {
         FileCoverage {
             path: path.into(),
             module: None,
-            line_totals: tally(&mut Vec::new(), if self.lines.is_empty() { lines } else { [0, 0] }),
+            line_totals: tally(
+                &mut Vec::new(),
+                if self.lines.is_empty() { lines } else { [0, 0] },
+            ),
             lines: Marks::take(&mut self.lines),
             functions: called,
             branches: tally(&mut self.branches, branches),

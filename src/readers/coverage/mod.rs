@@ -13,7 +13,10 @@ use super::{Report, Result};
 use crate::model::{CoverageReport, FileCoverage};
 
 fn report(files: impl IntoIterator<Item = FileCoverage>) -> Result<Report> {
-    Ok(Report::Coverage(CoverageReport { sources: Vec::new(), files: files.into_iter().collect() }))
+    Ok(Report::Coverage(CoverageReport {
+        sources: Vec::new(),
+        files: files.into_iter().collect(),
+    }))
 }
 
 /// Room for a typical file's lines, so that reading one rarely reallocates.

@@ -8,7 +8,10 @@ use crate::readers::{Format, Report, Result, Source, number};
 use crate::text::hash;
 
 pub const FORMAT: Format = Format::new("opencover", |head| head.root_is("CoverageSession"), read);
-const GRAMMAR: Grammar = Grammar { seams: &["<Method ", "<Method>"], nesting: "Module" };
+const GRAMMAR: Grammar = Grammar {
+    seams: &["<Method ", "<Method>"],
+    nesting: "Module",
+};
 /// The compiler's number for code that has no line.
 const HIDDEN_LINE: u32 = 0x00FE_EFEE;
 
@@ -42,7 +45,10 @@ fn read(source: &Source) -> Result<Report> {
             }
             Node::Open(tag) if tag.name == "File" => {
                 let [uid, path] = tag.texts(["uid", "fullPath"])?;
-                items.push(Item::File { uid: number::count(&uid)?, path: path.into() });
+                items.push(Item::File {
+                    uid: number::count(&uid)?,
+                    path: path.into(),
+                });
             }
             Node::Close("Module") => items.push(Item::ModuleEnd),
             _ => {}
@@ -56,7 +62,11 @@ fn read(source: &Source) -> Result<Report> {
             Item::Method(method) => {
                 if let Some((uid, _)) = method.lines.first() {
                     let ran = method.lines.iter().any(|(_, line)| line.hits > 0);
-                    module.entry(*uid).or_default().functions.push(Point::single(method.name, ran));
+                    module
+                        .entry(*uid)
+                        .or_default()
+                        .functions
+                        .push(Point::single(method.name, ran));
                 }
                 for (uid, line) in method.lines {
                     module.entry(uid).or_default().lines.push(line);
@@ -91,15 +101,23 @@ fn read_method(xml: &mut Xml, element: &Tag) -> Result<Method> {
             "FileRef" => own_file = number::count(tag.attributes(["uid"])?[0].unwrap_or("0"))?,
             "SequencePoint" | "BranchPoint" => {
                 let [visits, line, file] = tag.attributes(["vc", "sl", "fileid"])?;
-                let (visits, file) =
-                    (visits.unwrap_or("0"), file.map_or(Ok(own_file), number::count)?);
+                let (visits, file) = (
+                    visits.unwrap_or("0"),
+                    file.map_or(Ok(own_file), number::count)?,
+                );
                 if tag.name == "BranchPoint" {
                     let key = hash((method.name, method.branches.len()));
                     method
                         .branches
                         .push((file, Point::single(key, number::branch_count(visits) > 0)));
                 } else if let number @ ..HIDDEN_LINE = number::line(line.unwrap_or_default())? {
-                    method.lines.push((file, Line { number, hits: number::count(visits)? }));
+                    method.lines.push((
+                        file,
+                        Line {
+                            number,
+                            hits: number::count(visits)?,
+                        },
+                    ));
                 }
             }
             _ => {}

@@ -61,7 +61,8 @@ impl<'de> Visitor<'de> for Lines {
         while let Some(Count(hits)) = counts.next_element()? {
             number += 1;
             let has_room = self.0.len() as u64 <= MAX_MARKED_LINES;
-            self.0.extend(hits.filter(|_| has_room).map(|hits| Line { number, hits }));
+            self.0
+                .extend(hits.filter(|_| has_room).map(|hits| Line { number, hits }));
         }
         Ok(self)
     }
@@ -71,7 +72,9 @@ fn branches(stated: &Value) -> Tally {
     let arm = |key, count: &Value| Some(Point::single(key, count.as_f64()? > 0.0));
     match stated {
         Value::Array(arms) => {
-            let points = (0..).zip(arms).filter_map(|(nth, entry)| arm(nth, &entry["coverage"]));
+            let points = (0..)
+                .zip(arms)
+                .filter_map(|(nth, entry)| arm(nth, &entry["coverage"]));
             Tally::take(Keying::Format("simplecov list"), &mut points.collect())
         }
         Value::Object(conditions) => {
@@ -88,23 +91,32 @@ fn read(source: &Source) -> Result<Report> {
         let is_result_set = !piece.text.contains("\"simplecov_version\"");
         let runs: Vec<Run> = if is_result_set {
             let sets = json::documents::<Entries<Run>>(piece.text)?;
-            sets.into_iter().flat_map(|set| set.0).map(|(_, run)| run).collect()
+            sets.into_iter()
+                .flat_map(|set| set.0)
+                .map(|(_, run)| run)
+                .collect()
         } else {
             json::documents(piece.text)?
         };
         let entries = runs.into_par_iter().flat_map(|run| run.coverage.0);
         // Collected first, so that the earliest fault is the one reported.
-        let files: Vec<_> =
-            entries.map(|(path, entry)| read_file(piece, path, entry.get())).collect();
+        let files: Vec<_> = entries
+            .map(|(path, entry)| read_file(piece, path, entry.get()))
+            .collect();
         files.into_iter().collect::<Result<Vec<_>>>()
     };
-    source.in_pieces(&[], read_all, |whole| super::report(whole.into_iter().flatten()))
+    source.in_pieces(&[], read_all, |whole| {
+        super::report(whole.into_iter().flatten())
+    })
 }
 
 fn read_file(piece: &Piece, path: Text, entry: &str) -> Result<FileCoverage> {
     // Before SimpleCov 0.18, an entry is the bare list of lines.
     let file = if entry.starts_with('[') {
-        serde_json::from_str(entry).map(|lines| File { lines, ..File::default() })
+        serde_json::from_str(entry).map(|lines| File {
+            lines,
+            ..File::default()
+        })
     } else {
         serde_json::from_str(entry)
     };

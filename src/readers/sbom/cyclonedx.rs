@@ -108,7 +108,10 @@ fn read(source: &Source) -> Result<Report> {
     source.whole(|text| {
         let mut sbom = Sbom::default();
         for document in json::documents::<Document>(text)? {
-            if !matches!(&*document.spec_version, "1.3" | "1.4" | "1.5" | "1.6" | "1.7") {
+            if !matches!(
+                &*document.spec_version,
+                "1.3" | "1.4" | "1.5" | "1.6" | "1.7"
+            ) {
                 return Err(Rejection::unsupported_sbom());
             }
             document.add_to(&mut sbom);
@@ -129,13 +132,23 @@ struct Index<'a> {
 impl Document<'_> {
     fn add_to(&self, sbom: &mut Sbom) {
         let findings = self.vulnerabilities.as_deref().unwrap_or_default();
-        let findings: Vec<_> =
-            findings.iter().filter_map(|finding| Some((finding, finding.targets()?))).collect();
+        let findings: Vec<_> = findings
+            .iter()
+            .filter_map(|finding| Some((finding, finding.targets()?)))
+            .collect();
         // Few packages have a finding, so only the wanted references are indexed.
-        let wanted =
-            findings.iter().flat_map(|(_, targets)| targets).map(|target| (target.0, Vec::new()));
-        let mut index = Index { packages: wanted.collect(), ..Index::default() };
-        let subject = self.metadata.as_ref().and_then(|metadata| metadata.component.as_ref());
+        let wanted = findings
+            .iter()
+            .flat_map(|(_, targets)| targets)
+            .map(|target| (target.0, Vec::new()));
+        let mut index = Index {
+            packages: wanted.collect(),
+            ..Index::default()
+        };
+        let subject = self
+            .metadata
+            .as_ref()
+            .and_then(|metadata| metadata.component.as_ref());
         if let Some(subject) = subject {
             subject.list(false, sbom, &mut index);
         }
@@ -143,12 +156,21 @@ impl Document<'_> {
             component.list(true, sbom, &mut index);
         }
         for (finding, targets) in &findings {
-            let id = [&finding.id, &finding.reference].into_iter().find_map(Text::filled);
+            let id = [&finding.id, &finding.reference]
+                .into_iter()
+                .find_map(Text::filled);
             let id = id.unwrap_or_else(|| "(no id)".into());
-            let severity =
-                finding.ratings.iter().map(Rating::severity).min().unwrap_or(Severity::Unknown);
+            let severity = finding
+                .ratings
+                .iter()
+                .map(Rating::severity)
+                .min()
+                .unwrap_or(Severity::Unknown);
             sbom.record(&id, severity);
-            if !targets.iter().any(|(reference, _)| index.listed.contains(reference)) {
+            if !targets
+                .iter()
+                .any(|(reference, _)| index.listed.contains(reference))
+            {
                 sbom.strays.push(id.clone());
             }
             for (reference, versions) in targets {
@@ -158,7 +180,10 @@ impl Document<'_> {
                         v.is_unaffected() && package.version.as_deref() == Some(&v.version)
                     };
                     if !versions.iter().any(spared) {
-                        package.vulnerabilities.push(Vulnerability { id: id.clone(), severity });
+                        package.vulnerabilities.push(Vulnerability {
+                            id: id.clone(),
+                            severity,
+                        });
                     }
                 }
             }
@@ -168,7 +193,9 @@ impl Document<'_> {
 
     fn was_scanned(&self) -> bool {
         let tools = self.metadata.as_ref().and_then(|metadata| metadata.tools);
-        let tools = tools.map(|tools| tools.get().to_lowercase()).unwrap_or_default();
+        let tools = tools
+            .map(|tools| tools.get().to_lowercase())
+            .unwrap_or_default();
         let by_scanner = tools.contains("grype") || tools.contains("osv-scanner");
         // Trivy writes an empty list when it has not scanned.
         by_scanner
@@ -183,9 +210,15 @@ impl Component<'_> {
     fn list<'a>(&'a self, counts: bool, sbom: &mut Sbom, index: &mut Index<'a>) {
         let is_package = counts && &*self.kind != "file";
         let names = [&self.reference, &self.purl, versionless(&self.purl)];
-        for (nth, name) in names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
-            if let Some(packages) =
-                index.packages.get_mut(name).filter(|_| !names[..nth].contains(name))
+        for (nth, name) in names
+            .iter()
+            .enumerate()
+            .filter(|(_, name)| !name.is_empty())
+        {
+            if let Some(packages) = index
+                .packages
+                .get_mut(name)
+                .filter(|_| !names[..nth].contains(name))
             {
                 packages.extend(is_package.then_some(sbom.packages.len()));
                 index.listed.insert(name);
@@ -225,7 +258,10 @@ impl Component<'_> {
 impl Finding<'_> {
     /// What it affects; `None` if the entry says that it does not apply.
     fn targets(&self) -> Option<Vec<(&str, &[VersionStatus<'_>])>> {
-        let state = self.analysis.as_ref().map_or("", |analysis| &analysis.state);
+        let state = self
+            .analysis
+            .as_ref()
+            .map_or("", |analysis| &analysis.state);
         if matches!(
             state,
             "not_affected" | "false_positive" | "resolved" | "resolved_with_pedigree"
@@ -271,7 +307,10 @@ impl Rating<'_> {
     }
 
     fn base_score(&self) -> Option<f64> {
-        let vector = self.vector.trim_matches([' ', '(', ')']).trim_start_matches("CVSS:2.0/");
+        let vector = self
+            .vector
+            .trim_matches([' ', '(', ')'])
+            .trim_start_matches("CVSS:2.0/");
         // CycloneDX's own examples leave the prefix to `method`.
         let prefix = match &*self.method {
             _ if vector.starts_with("CVSS:") => "",
@@ -285,9 +324,15 @@ impl Rating<'_> {
             "CVSS", "AV", "AC", "AT", "Au", "PR", "UI", "S", "C", "I", "A", "VC", "VI", "VA", "SC",
             "SI", "SA",
         ];
-        let is_base =
-            |metric: &&str| metric.split_once(':').is_some_and(|(name, _)| base.contains(&name));
+        let is_base = |metric: &&str| {
+            metric
+                .split_once(':')
+                .is_some_and(|(name, _)| base.contains(&name))
+        };
         let metrics: Vec<_> = vector.split('/').filter(is_base).collect();
-        format!("{prefix}{}", metrics.join("/")).parse::<Cvss>().ok().map(|vector| vector.score())
+        format!("{prefix}{}", metrics.join("/"))
+            .parse::<Cvss>()
+            .ok()
+            .map(|vector| vector.score())
     }
 }

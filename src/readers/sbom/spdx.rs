@@ -57,7 +57,11 @@ struct Converted<'a>(Package, std::marker::PhantomData<&'a ()>);
 impl<'a> From<Entry<'a>> for Converted<'a> {
     fn from(entry: Entry) -> Self {
         let stated = |text: &Text| {
-            if matches!(&**text, "NOASSERTION" | "NONE") { None } else { text.filled() }
+            if matches!(&**text, "NOASSERTION" | "NONE") {
+                None
+            } else {
+                text.filled()
+            }
         };
         let references = || entry.external_refs.iter();
         let advisories =
@@ -65,13 +69,18 @@ impl<'a> From<Entry<'a>> for Converted<'a> {
         let package = Package {
             name: entry.name.to_string(),
             version: stated(&entry.version_info),
-            purl: references().find(|r| &*r.kind == "purl").and_then(|r| r.locator.filled()),
+            purl: references()
+                .find(|r| &*r.kind == "purl")
+                .and_then(|r| r.locator.filled()),
             licenses: stated(&entry.license_concluded)
                 .or_else(|| stated(&entry.license_declared))
                 .into_iter()
                 .collect(),
             vulnerabilities: advisories
-                .map(|r| Vulnerability { id: r.locator.to_string(), severity: Severity::Unknown })
+                .map(|r| Vulnerability {
+                    id: r.locator.to_string(),
+                    severity: Severity::Unknown,
+                })
                 .collect(),
         };
         Self(package, std::marker::PhantomData)

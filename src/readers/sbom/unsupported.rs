@@ -2,8 +2,9 @@
 
 use crate::readers::{Format, Head, Rejection};
 
-pub const FORMAT: Format =
-    Format::new("unsupported-sbom", recognises, |_| Err(Rejection::unsupported_sbom()));
+pub const FORMAT: Format = Format::new("unsupported-sbom", recognises, |_| {
+    Err(Rejection::unsupported_sbom())
+});
 
 fn recognises(head: &Head) -> bool {
     let cyclonedx_xml = head.root_is("bom") && head.text.contains("cyclonedx.org");

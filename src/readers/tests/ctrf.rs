@@ -53,15 +53,33 @@ fn read(source: &Source) -> Result<Report> {
     source.whole(|text| {
         let mut items = Vec::new();
         for Document { results } in json::documents(text)? {
-            items.open(Role::Root, results.tool["name"].as_str().unwrap_or_default());
+            items.open(
+                Role::Root,
+                results.tool["name"].as_str().unwrap_or_default(),
+            );
             items.declare(results.summary["failed"].as_f64().unwrap_or(0.0) as u32);
             for test in results.tests {
-                let suites =
-                    test.suite.as_array().map_or(std::slice::from_ref(&test.suite), Vec::as_slice);
-                let class =
-                    suites.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(ID_SEPARATOR);
-                let class = if class.is_empty() { STANDS_ALONE } else { &class };
-                items.case(Origin { class, file: &test.file_path }, test.case()?);
+                let suites = test
+                    .suite
+                    .as_array()
+                    .map_or(std::slice::from_ref(&test.suite), Vec::as_slice);
+                let class = suites
+                    .iter()
+                    .filter_map(Value::as_str)
+                    .collect::<Vec<_>>()
+                    .join(ID_SEPARATOR);
+                let class = if class.is_empty() {
+                    STANDS_ALONE
+                } else {
+                    &class
+                };
+                items.case(
+                    Origin {
+                        class,
+                        file: &test.file_path,
+                    },
+                    test.case()?,
+                );
             }
             items.push(Item::Close);
         }
@@ -84,15 +102,21 @@ impl Test<'_> {
                 text: self.trace.to_string(),
                 ..Detail::default()
             };
-            let output: Vec<&str> =
-                self.stdout.iter().chain(&*self.stderr).map(|line| &**line).collect();
+            let output: Vec<&str> = self
+                .stdout
+                .iter()
+                .chain(&*self.stderr)
+                .map(|line| &**line)
+                .collect();
             super::add_output(&mut detail, &output.join("\n"));
             Box::new(detail)
         });
         Ok(Case {
             flaky: self.flaky == Some(true) && outcome == Outcome::Pass,
             line: self.line,
-            seconds: self.duration.and_then(|millis| number::duration(millis / 1000.0)),
+            seconds: self
+                .duration
+                .and_then(|millis| number::duration(millis / 1000.0)),
             detail,
             ..Case::new(&*self.name, outcome)
         })

@@ -66,7 +66,13 @@ fn read(source: &Source) -> Result<Report> {
                         line: element.line,
                         ..std::mem::take(&mut case)
                     };
-                    items.case(Origin { class: &feature.name, file }, case);
+                    items.case(
+                        Origin {
+                            class: &feature.name,
+                            file,
+                        },
+                        case,
+                    );
                 }
             }
         }
@@ -76,7 +82,9 @@ fn read(source: &Source) -> Result<Report> {
 
 impl Element<'_> {
     fn add_to(&self, case: &mut Case, file: &str) -> Result<()> {
-        self.before.iter().try_for_each(|hook| hook.add_to(case, file))?;
+        self.before
+            .iter()
+            .try_for_each(|hook| hook.add_to(case, file))?;
         if let Some(result) = &self.result {
             let outcome = match &*result.status {
                 "passed" => Outcome::Pass,
@@ -92,8 +100,10 @@ impl Element<'_> {
                     .error_message
                     .is_empty()
                     .then(|| format!("Step is {}: {step}", &*result.status));
-                let (message, text) =
-                    (message.unwrap_or_default(), result.error_message.to_string());
+                let (message, text) = (
+                    message.unwrap_or_default(),
+                    result.error_message.to_string(),
+                );
                 case.detail = Some(Box::new(Detail {
                     message,
                     text,
@@ -106,6 +116,9 @@ impl Element<'_> {
             case.seconds =
                 number::duration(f64::from(case.seconds.unwrap_or(0.0)) + result.duration / 1e9);
         }
-        self.steps.iter().chain(&*self.after).try_for_each(|step| step.add_to(case, file))
+        self.steps
+            .iter()
+            .chain(&*self.after)
+            .try_for_each(|step| step.add_to(case, file))
     }
 }

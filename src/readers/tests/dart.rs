@@ -57,8 +57,15 @@ enum Event {
     TestStart(u64, Test),
     Print(u64, String),
     Error(u64, String),
-    TestDone { id: u64, outcome: Outcome, hidden: bool, millis: f64 },
-    Done { succeeded: bool },
+    TestDone {
+        id: u64,
+        outcome: Outcome,
+        hidden: bool,
+        millis: f64,
+    },
+    Done {
+        succeeded: bool,
+    },
 }
 
 struct Test {
@@ -83,7 +90,13 @@ fn read_piece(piece: &Piece) -> Result<Vec<Event>> {
                 };
                 Event::TestStart(
                     test.id,
-                    Test { case, suite: test.suite, started: millis, hidden: false, ended: false },
+                    Test {
+                        case,
+                        suite: test.suite,
+                        started: millis,
+                        hidden: false,
+                        ended: false,
+                    },
                 )
             }
             ("print", ..) => Event::Print(id, line.message.into()),
@@ -94,9 +107,16 @@ fn read_piece(piece: &Piece) -> Result<Vec<Event>> {
                     "success" => Outcome::Pass,
                     _ => Outcome::Fail,
                 };
-                Event::TestDone { id, outcome, hidden: line.hidden, millis }
+                Event::TestDone {
+                    id,
+                    outcome,
+                    hidden: line.hidden,
+                    millis,
+                }
             }
-            ("done", ..) => Event::Done { succeeded: line.success == Some(true) },
+            ("done", ..) => Event::Done {
+                succeeded: line.success == Some(true),
+            },
             _ => return,
         });
     })?;
@@ -105,13 +125,21 @@ fn read_piece(piece: &Piece) -> Result<Vec<Event>> {
 
 fn read(source: &Source) -> Result<Report> {
     let (mut items, mut run) = (Vec::new(), Run::default());
-    for event in source.in_pieces(&["\n"], read_piece, Ok)?.into_iter().flatten() {
+    for event in source
+        .in_pieces(&["\n"], read_piece, Ok)?
+        .into_iter()
+        .flatten()
+    {
         match event {
             // Ids start again with each run in a file.
-            Event::Start if run.has_started => {
-                std::mem::replace(&mut run, Run { has_started: true, ..Run::default() })
-                    .finish(&mut items)
-            }
+            Event::Start if run.has_started => std::mem::replace(
+                &mut run,
+                Run {
+                    has_started: true,
+                    ..Run::default()
+                },
+            )
+            .finish(&mut items),
             event => run.add(event),
         }
     }
@@ -142,7 +170,12 @@ impl Run {
                 test.case.outcome = Outcome::Fail;
                 test.case.detail_mut().text.push_str(&text);
             }),
-            Event::TestDone { id, outcome, hidden, millis } => self.change(id, |test| {
+            Event::TestDone {
+                id,
+                outcome,
+                hidden,
+                millis,
+            } => self.change(id, |test| {
                 // With `retry`, the errors so far were those of earlier attempts.
                 test.case.flaky = test.case.failed() && outcome == Outcome::Pass;
                 test.case.outcome = outcome;
@@ -157,13 +190,23 @@ impl Run {
     }
 
     fn finish(self, items: &mut Vec<Item>) {
-        items.open(Role::Root, "dart test").declare((self.succeeded == Some(false)).into());
+        items
+            .open(Role::Root, "dart test")
+            .declare((self.succeeded == Some(false)).into());
         if self.succeeded.is_none() {
-            items.push(Item::Crash("the stream stops before its `done` event.".into()));
+            items.push(Item::Crash(
+                "the stream stops before its `done` event.".into(),
+            ));
         }
         let mut tests: Vec<_> = self.tests.into_values().filter(|test| test.ended).collect();
         tests.sort_by_key(|test| test.suite);
-        for Test { mut case, suite, hidden, .. } in tests {
+        for Test {
+            mut case,
+            suite,
+            hidden,
+            ..
+        } in tests
+        {
             match (case.outcome, case.detail.as_deref_mut()) {
                 (Outcome::Pass, _) => case.detail = None,
                 (Outcome::Skip, Some(detail)) => {

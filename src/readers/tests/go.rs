@@ -16,9 +16,12 @@ pub const FORMAT: Format = Format::new("go-test-json", recognises, read);
 
 fn recognises(head: &Head) -> bool {
     let names_subject = |line: &str| {
-        ["\"Package\":", "\"Test\":", "\"ImportPath\":"].iter().any(|key| line.contains(key))
+        ["\"Package\":", "\"Test\":", "\"ImportPath\":"]
+            .iter()
+            .any(|key| line.contains(key))
     };
-    head.events().any(|line| line.contains("\"Action\":") && names_subject(line))
+    head.events()
+        .any(|line| line.contains("\"Action\":") && names_subject(line))
 }
 
 #[derive(Deserialize)]
@@ -84,7 +87,11 @@ fn read_piece(piece: &Piece) -> Result<Vec<Event>> {
 fn read(source: &Source) -> Result<Report> {
     let mut packages = BTreeMap::<String, Package>::new();
     let mut package = &mut Package::default();
-    for event in source.in_pieces(&["\n"], read_piece, Ok)?.into_iter().flatten() {
+    for event in source
+        .in_pieces(&["\n"], read_piece, Ok)?
+        .into_iter()
+        .flatten()
+    {
         match event {
             Event::Package(name) => package = packages.entry(name).or_default(),
             Event::Start(test) => package.start(test),
@@ -103,8 +110,13 @@ fn read(source: &Source) -> Result<Report> {
         if package.is_running {
             package.end(None);
         }
-        items.open(Role::Class, &name).extend(package.crash.map(Item::Crash));
-        package.cases.into_iter().for_each(|case| items.case(Origin::default(), case));
+        items
+            .open(Role::Class, &name)
+            .extend(package.crash.map(Item::Crash));
+        package
+            .cases
+            .into_iter()
+            .for_each(|case| items.case(Origin::default(), case));
         items.push(Item::Close);
     }
     super::report(items)
@@ -139,7 +151,10 @@ impl Package {
     }
 
     fn each_ancestor(&mut self, test: &str, change: impl Fn(&mut Running)) {
-        for (at, _) in test.match_indices('/').take(crate::readers::xml::MAX_NESTING) {
+        for (at, _) in test
+            .match_indices('/')
+            .take(crate::readers::xml::MAX_NESTING)
+        {
             self.running.get_mut(&test[..at]).map(&change);
         }
     }
@@ -147,11 +162,17 @@ impl Package {
     fn end_test(&mut self, test: Box<str>, outcome: Outcome, seconds: Option<f32>) {
         self.is_running = true;
         let running = self.running.remove(&test).unwrap_or_default();
-        let mut case = Case { seconds, ..Case::new(test, outcome) };
+        let mut case = Case {
+            seconds,
+            ..Case::new(test, outcome)
+        };
         match (outcome, running.failed_subtest) {
             // A subtest's panic is printed under its parent.
             (Outcome::Fail, Some(subtest)) => {
-                return self.cases[subtest].detail_mut().text.push_str(&running.output);
+                return self.cases[subtest]
+                    .detail_mut()
+                    .text
+                    .push_str(&running.output);
             }
             (Outcome::Fail, None) => {
                 let at = self.cases.len();
@@ -168,10 +189,17 @@ impl Package {
 
     fn end(&mut self, outcome: Option<Outcome>) {
         // Benchmarks start and do not end.
-        let mut unfinished: Vec<_> =
-            self.running.drain().filter(|(name, _)| !name.starts_with("Benchmark")).collect();
+        let mut unfinished: Vec<_> = self
+            .running
+            .drain()
+            .filter(|(name, _)| !name.starts_with("Benchmark"))
+            .collect();
         unfinished.sort_by(|a, b| a.0.cmp(&b.0));
-        self.output.extend(unfinished.iter().map(|(_, running)| running.output.as_str()));
+        self.output.extend(
+            unfinished
+                .iter()
+                .map(|(_, running)| running.output.as_str()),
+        );
         let names: Vec<_> = unfinished.iter().map(|(name, _)| &**name).collect();
         match outcome {
             _ if !names.is_empty() => self.crash(&format!("{} never ended", some_of(&names, 3))),

@@ -6,9 +6,15 @@ use crate::readers::xml::{self, Content, Grammar, Node, Tag, Xml, unescape};
 use crate::readers::{Format, Report, Result, Source, number};
 use crate::text::tail;
 
-pub const FORMAT: Format =
-    Format::new("junit", |head| head.root_is("testsuites") || head.root_is("testsuite"), read);
-const GRAMMAR: Grammar = Grammar { seams: &["<testcase "], nesting: "testsuite" };
+pub const FORMAT: Format = Format::new(
+    "junit",
+    |head| head.root_is("testsuites") || head.root_is("testsuite"),
+    read,
+);
+const GRAMMAR: Grammar = Grammar {
+    seams: &["<testcase "],
+    nesting: "testsuite",
+};
 
 /// The producer of the JUnit files that TestNG writes below its own report.
 pub const TESTNG_COPY: &str = "org.testng.reporters";
@@ -51,7 +57,11 @@ fn read_suite_part(xml: &mut Xml, tag: &Tag, items: &mut Vec<Item>) -> Result<()
         "testsuite" | "testsuites" => {
             let [name, file, filepath, host, failures, errors] =
                 tag.texts(["name", "file", "filepath", "hostname", "failures", "errors"])?;
-            let role = if tag.name == "testsuite" { Role::Suite } else { Role::Root };
+            let role = if tag.name == "testsuite" {
+                Role::Suite
+            } else {
+                Role::Root
+            };
             let file = if file.is_empty() { filepath } else { file }.into();
             items.push(Item::Open(Box::new(Header {
                 name: name.into(),
@@ -96,8 +106,15 @@ fn read_suite_part(xml: &mut Xml, tag: &Tag, items: &mut Vec<Item>) -> Result<()
 }
 
 fn read_case(xml: &mut Xml, element: &Tag, dialect: Dialect, items: &mut Vec<Item>) -> Result<()> {
-    let [name, class, time, file, line, status, result] =
-        element.attributes(["name", "classname", "time", "file", "line", "status", "result"])?;
+    let [name, class, time, file, line, status, result] = element.attributes([
+        "name",
+        "classname",
+        "time",
+        "file",
+        "line",
+        "status",
+        "result",
+    ])?;
     let outcome = match (status, result) {
         (Some("fail" | "failed" | "failure" | "error"), _) => Outcome::Fail,
         (Some("notrun" | "disabled" | "skipped"), _) | (_, Some("skipped")) => Outcome::Skip,
@@ -139,11 +156,18 @@ fn read_case(xml: &mut Xml, element: &Tag, dialect: Dialect, items: &mut Vec<Ite
         case.name = case.name.replace("&quot;", "\"").into();
     }
     let origin = match dialect {
-        Dialect::Debrief => Origin { class: STANDS_ALONE, file: &class },
-        Dialect::Mocha if case.name.ends_with(class.trim()) => {
-            Origin { class: STANDS_ALONE, file: &file }
-        }
-        _ => Origin { class: class.trim(), file: &file },
+        Dialect::Debrief => Origin {
+            class: STANDS_ALONE,
+            file: &class,
+        },
+        Dialect::Mocha if case.name.ends_with(class.trim()) => Origin {
+            class: STANDS_ALONE,
+            file: &file,
+        },
+        _ => Origin {
+            class: class.trim(),
+            file: &file,
+        },
     };
     items.case(origin, case);
     Ok(())
@@ -164,7 +188,14 @@ fn read_failure(xml: &mut Xml, element: &Tag, detail: &mut Detail) -> Result<()>
             ..Detail::default()
         };
     } else {
-        detail.output.extend([if text.trim().is_empty() { &*message } else { &text }, "\n"]);
+        detail.output.extend([
+            if text.trim().is_empty() {
+                &*message
+            } else {
+                &text
+            },
+            "\n",
+        ]);
     }
     Ok(())
 }
@@ -175,10 +206,16 @@ fn read_skip(xml: &mut Xml, element: &Tag, status: Option<&str>, case: &mut Case
     let was_asked_for = message.is_empty()
         || message.starts_with("SKIP_")
         || message.eq_ignore_ascii_case("disabled");
-    case.outcome =
-        if status == Some("notrun") && !was_asked_for { Outcome::Fail } else { Outcome::Skip };
-    let message =
-        if message.is_empty() { xml.text(element)?.trim().into() } else { message.into_owned() };
+    case.outcome = if status == Some("notrun") && !was_asked_for {
+        Outcome::Fail
+    } else {
+        Outcome::Skip
+    };
+    let message = if message.is_empty() {
+        xml.text(element)?.trim().into()
+    } else {
+        message.into_owned()
+    };
     if !message.is_empty() {
         case.detail_mut().message = message;
     }

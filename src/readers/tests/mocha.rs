@@ -43,16 +43,29 @@ struct Test<'a> {
 fn read(source: &Source) -> Result<Report> {
     source.whole(|text| {
         let mut items = Vec::new();
-        for Document { stats, passes, failures, pending } in json::documents(text)? {
+        for Document {
+            stats,
+            passes,
+            failures,
+            pending,
+        } in json::documents(text)?
+        {
             items
                 .open(Role::Root, "mocha")
                 .declare(stats["failures"].as_f64().unwrap_or(0.0) as u32);
-            for (tests, outcome) in
-                [(passes, Outcome::Pass), (failures, Outcome::Fail), (pending, Outcome::Skip)]
-            {
+            for (tests, outcome) in [
+                (passes, Outcome::Pass),
+                (failures, Outcome::Fail),
+                (pending, Outcome::Skip),
+            ] {
                 for test in tests {
-                    items
-                        .case(Origin { class: STANDS_ALONE, file: &test.file }, test.case(outcome));
+                    items.case(
+                        Origin {
+                            class: STANDS_ALONE,
+                            file: &test.file,
+                        },
+                        test.case(outcome),
+                    );
                 }
             }
             items.push(Item::Close);
@@ -65,10 +78,16 @@ impl Test<'_> {
     fn case(&self, outcome: Outcome) -> Case {
         Case {
             flaky: outcome == Outcome::Pass && self.current_retry > Some(0),
-            seconds: self.duration.and_then(|millis| number::duration(millis / 1000.0)),
+            seconds: self
+                .duration
+                .and_then(|millis| number::duration(millis / 1000.0)),
             detail: (outcome == Outcome::Fail).then(|| Box::new(self.detail())),
             ..Case::new(
-                if self.full_title.is_empty() { &*self.title } else { &*self.full_title },
+                if self.full_title.is_empty() {
+                    &*self.title
+                } else {
+                    &*self.full_title
+                },
                 outcome,
             )
         }

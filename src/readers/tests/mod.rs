@@ -28,7 +28,9 @@ fn report(items: Vec<outline::Item>) -> Result<Report> {
 
 /// `Shop.CartTests.Adds` as `Adds`, for runners that repeat the class in the name.
 fn without_class<'a>(name: &'a str, class: &str) -> &'a str {
-    name.strip_prefix(class).and_then(|rest| rest.strip_prefix('.')).unwrap_or(name)
+    name.strip_prefix(class)
+        .and_then(|rest| rest.strip_prefix('.'))
+        .unwrap_or(name)
 }
 
 /// Reads an element that holds a message and a stack trace, as .NET's formats and TestNG have.

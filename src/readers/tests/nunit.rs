@@ -5,9 +5,15 @@ use crate::model::{Case, Detail, Outcome};
 use crate::readers::xml::{self, Grammar, Node, Tag, Xml, unescape};
 use crate::readers::{Format, Rejection, Report, Result, Source, number};
 
-pub const FORMAT: Format =
-    Format::new("nunit", |head| head.root_is("test-run") || head.root_is("test-results"), read);
-const GRAMMAR: Grammar = Grammar { seams: &["<test-case "], nesting: "test-suite" };
+pub const FORMAT: Format = Format::new(
+    "nunit",
+    |head| head.root_is("test-run") || head.root_is("test-results"),
+    read,
+);
+const GRAMMAR: Grammar = Grammar {
+    seams: &["<test-case "],
+    nesting: "test-suite",
+};
 
 fn read(source: &Source) -> Result<Report> {
     super::report(xml::items(source, &GRAMMAR, |xml, node, items| {
@@ -30,8 +36,9 @@ fn read(source: &Source) -> Result<Report> {
 }
 
 fn open_suite(tag: &Tag, items: &mut Vec<Item>) -> Result<()> {
-    let [name, result, label, success, failed, failures, errors] =
-        tag.texts(["name", "result", "label", "success", "failed", "failures", "errors"])?;
+    let [name, result, label, success, failed, failures, errors] = tag.texts([
+        "name", "result", "label", "success", "failed", "failures", "errors",
+    ])?;
     let is_root = tag.name != "test-suite";
     items.open(
         if is_root { Role::Root } else { Role::Suite },
@@ -39,7 +46,12 @@ fn open_suite(tag: &Tag, items: &mut Vec<Item>) -> Result<()> {
     );
     let fails = outcome(&result, &label, &success) == Some(Outcome::Fail);
     let counts = [failed, failures, errors].map(|count| count.parse().unwrap_or(0));
-    items.declare(counts.into_iter().fold(0, u32::saturating_add).max(fails.into()));
+    items.declare(
+        counts
+            .into_iter()
+            .fold(0, u32::saturating_add)
+            .max(fails.into()),
+    );
     Ok(())
 }
 
@@ -75,12 +87,17 @@ fn read_case(xml: &mut Xml, element: &Tag, items: &mut Vec<Item>) -> Result<()> 
     // NUnit 2 has only `Namespace.Class.Method(arguments)`.
     let before_arguments = name.split('(').next().unwrap_or_default();
     let class = if class.is_empty() {
-        before_arguments.rsplit_once('.').map_or("", |(class, _)| class)
+        before_arguments
+            .rsplit_once('.')
+            .map_or("", |(class, _)| class)
     } else {
         &class
     };
     let seconds = duration.or(time).and_then(number::seconds);
-    let mut case = Case { seconds, ..Case::new(super::without_class(&name, class), outcome) };
+    let mut case = Case {
+        seconds,
+        ..Case::new(super::without_class(&name, class), outcome)
+    };
     while let Some(tag) = xml.child(element)? {
         match tag.name {
             "failure" | "reason" if outcome != Outcome::Pass => {

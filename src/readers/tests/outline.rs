@@ -61,7 +61,11 @@ pub trait Outline {
 
 impl Outline for Vec<Item> {
     fn open(&mut self, role: Role, name: &str) -> &mut Self {
-        self.push(Item::Open(Box::new(Header { name: name.into(), role, ..Header::default() })));
+        self.push(Item::Open(Box::new(Header {
+            name: name.into(),
+            role,
+            ..Header::default()
+        })));
         self
     }
 
@@ -70,7 +74,11 @@ impl Outline for Vec<Item> {
     }
 
     fn case(&mut self, Origin { class, file }: Origin, case: Case) {
-        let class = if !class.is_empty() && class == &*case.name { STANDS_ALONE } else { class };
+        let class = if !class.is_empty() && class == &*case.name {
+            STANDS_ALONE
+        } else {
+            class
+        };
         match self.last_mut() {
             Some(Item::Cases(last)) if same(&last.class, class) && same(&last.file, file) => {
                 last.cases.push(case)
@@ -150,9 +158,10 @@ impl Tree {
             self.level.header.file.clone_from(&header.file);
         }
         let parent = &self.level;
-        for (own, inherited) in
-            [(&mut header.file, &parent.header.file), (&mut header.host, &parent.header.host)]
-        {
+        for (own, inherited) in [
+            (&mut header.file, &parent.header.file),
+            (&mut header.host, &parent.header.host),
+        ] {
             if own.is_empty() {
                 own.clone_from(inherited);
             }
@@ -163,13 +172,22 @@ impl Tree {
             let nearest = &parent.ancestors[parent.ancestors.len().saturating_sub(MAX_ANCESTORS)..];
             nearest.iter().chain([&header.name]).cloned().collect()
         };
-        let level =
-            Level { header, ancestors, first: self.report.suites.len(), ..Level::default() };
+        let level = Level {
+            header,
+            ancestors,
+            first: self.report.suites.len(),
+            ..Level::default()
+        };
         self.outer.push(std::mem::replace(&mut self.level, level));
     }
 
     fn add_cases(&mut self, mut suite: Suite) {
-        let Level { header, ancestors, explained, .. } = &mut self.level;
+        let Level {
+            header,
+            ancestors,
+            explained,
+            ..
+        } = &mut self.level;
         *explained |= suite.cases.iter().any(|case| case.failed() || case.flaky);
         if header.role == Role::Class {
             suite.class.clone_from(&header.name);
@@ -191,7 +209,11 @@ impl Tree {
 
     fn crash(&mut self, reason: String) {
         let Header { name, role, .. } = &self.level.header;
-        let scope = if *role == Role::Root { String::new() } else { name.clone() };
+        let scope = if *role == Role::Root {
+            String::new()
+        } else {
+            name.clone()
+        };
         self.report.crashes.push(Crash { scope, reason });
         self.level.explained = true;
     }
@@ -200,7 +222,9 @@ impl Tree {
         let output = std::mem::take(&mut self.level.output);
         if self.level.declared > 0 && !self.level.explained {
             let declared = counted(self.level.declared, "failure");
-            self.crash(format!("it declares {declared} that no test case shows.\n{output}"));
+            self.crash(format!(
+                "it declares {declared} that no test case shows.\n{output}"
+            ));
         } else if !output.is_empty() {
             // Bazel's only case says nothing: the log is the suite's.
             let mut cases = self.report.suites[self.level.first..]

@@ -38,7 +38,10 @@ fn read(source: &Source) -> Result<Report> {
     source.whole(|text| {
         let mut items = Vec::new();
         for document in json::documents::<Document>(text)? {
-            let shows_error = document.tests.iter().any(|entry| entry.status == Outcome::Error);
+            let shows_error = document
+                .tests
+                .iter()
+                .any(|entry| entry.status == Outcome::Error);
             items
                 .open(Role::Root, "debrief")
                 .declare((document.status != Status::Pass && !shows_error).into());
@@ -46,11 +49,20 @@ fn read(source: &Source) -> Result<Report> {
                 let mut case = Case::new(&*entry.id, entry.status);
                 if entry.status >= Outcome::Fail {
                     case.detail_mut().message = entry.error.to_string();
-                    case.detail_mut()
-                        .text
-                        .extend(entry.location.filled().map(|place| format!("Location: {place}")));
+                    case.detail_mut().text.extend(
+                        entry
+                            .location
+                            .filled()
+                            .map(|place| format!("Location: {place}")),
+                    );
                 }
-                items.case(Origin { class: STANDS_ALONE, file: &entry.source_file }, case);
+                items.case(
+                    Origin {
+                        class: STANDS_ALONE,
+                        file: &entry.source_file,
+                    },
+                    case,
+                );
             }
             items.push(super::outline::Item::Close);
         }

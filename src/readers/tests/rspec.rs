@@ -51,11 +51,24 @@ struct Exception<'a> {
 }
 
 fn read(source: &Source) -> Result<Report> {
-    let joined = |lines: &[Text]| lines.iter().map(|line| &**line).collect::<Vec<_>>().join("\n");
+    let joined = |lines: &[Text]| {
+        lines
+            .iter()
+            .map(|line| &**line)
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
     source.whole(|text| {
         let mut items = Vec::new();
-        for Document { messages, examples, summary } in json::documents(text)? {
-            items.open(Role::Root, "rspec").declare(summary.failure_count);
+        for Document {
+            messages,
+            examples,
+            summary,
+        } in json::documents(text)?
+        {
+            items
+                .open(Role::Root, "rspec")
+                .declare(summary.failure_count);
             for example in examples {
                 let (outcome, detail) = match (&*example.status, example.exception) {
                     ("passed", _) => (Outcome::Pass, None),
@@ -67,8 +80,11 @@ fn read(source: &Source) -> Result<Report> {
                         }),
                     ),
                     ("failed", exception) => {
-                        let Exception { class, message, backtrace } =
-                            *exception.unwrap_or_default();
+                        let Exception {
+                            class,
+                            message,
+                            backtrace,
+                        } = *exception.unwrap_or_default();
                         let detail = Detail {
                             kind: class.into(),
                             message: message.into(),
@@ -85,7 +101,13 @@ fn read(source: &Source) -> Result<Report> {
                     detail: detail.map(Box::new),
                     ..Case::new(&*example.full_description, outcome)
                 };
-                items.case(Origin { class: STANDS_ALONE, file: &example.file_path }, case);
+                items.case(
+                    Origin {
+                        class: STANDS_ALONE,
+                        file: &example.file_path,
+                    },
+                    case,
+                );
             }
             if summary.errors_outside_of_examples_count > 0 {
                 items.push(Item::Crash(format!(

@@ -8,7 +8,10 @@ use crate::readers::xml::{self, Grammar, Node, Tag, Xml};
 use crate::readers::{Format, Rejection, Report, Result, Source, number};
 
 pub const FORMAT: Format = Format::new("testng", |head| head.root_is("testng-results"), read);
-const GRAMMAR: Grammar = Grammar { seams: &["<test-method "], nesting: "suite" };
+const GRAMMAR: Grammar = Grammar {
+    seams: &["<test-method "],
+    nesting: "suite",
+};
 
 fn read(source: &Source) -> Result<Report> {
     let items = xml::items(source, &GRAMMAR, |xml, node, items| {
@@ -16,11 +19,20 @@ fn read(source: &Source) -> Result<Report> {
             Node::Open(tag) if tag.name == "test-method" => read_method(xml, &tag, items)?,
             Node::Open(tag) if tag.name == "testng-results" => {
                 let [failed] = tag.texts(["failed"])?;
-                items.open(Role::Root, "testng").declare(failed.parse().unwrap_or(0));
+                items
+                    .open(Role::Root, "testng")
+                    .declare(failed.parse().unwrap_or(0));
             }
             Node::Open(tag) if matches!(tag.name, "suite" | "test" | "class") => {
                 let [name] = tag.texts(["name"])?;
-                items.open(if tag.name == "class" { Role::Class } else { Role::Suite }, &name);
+                items.open(
+                    if tag.name == "class" {
+                        Role::Class
+                    } else {
+                        Role::Suite
+                    },
+                    &name,
+                );
             }
             Node::Close("testng-results" | "suite" | "test" | "class") => items.push(Item::Close),
             _ => {}
@@ -31,14 +43,26 @@ fn read(source: &Source) -> Result<Report> {
     let is_attempt = |case: &Case| case.flaky && case.outcome != Outcome::Pass;
     let mut retried = FxHashSet::default();
     for suite in &report.suites {
-        retried
-            .extend(suite.cases.iter().filter(|case| is_attempt(case)).map(|case| suite.id(case)));
+        retried.extend(
+            suite
+                .cases
+                .iter()
+                .filter(|case| is_attempt(case))
+                .map(|case| suite.id(case)),
+        );
     }
     for suite in report.suites.iter_mut().filter(|_| !retried.is_empty()) {
-        let cases = std::mem::take(&mut suite.cases).into_iter().filter(|case| !is_attempt(case));
+        let cases = std::mem::take(&mut suite.cases)
+            .into_iter()
+            .filter(|case| !is_attempt(case));
         let flaky =
             |case: &Case| case.outcome == Outcome::Pass && retried.contains(&suite.id(case));
-        suite.cases = cases.map(|case| Case { flaky: flaky(&case), ..case }).collect();
+        suite.cases = cases
+            .map(|case| Case {
+                flaky: flaky(&case),
+                ..case
+            })
+            .collect();
     }
     Ok(Report::Tests(report))
 }
@@ -54,7 +78,11 @@ fn read_method(xml: &mut Xml, element: &Tag, items: &mut Vec<Item>) -> Result<()
         other => return Err(Rejection::impossible("status", other)),
     };
     let seconds = number::seconds(&millis).map(|millis| millis / 1000.0);
-    let mut case = Case { seconds, flaky: retried == "true", ..Case::new("", outcome) };
+    let mut case = Case {
+        seconds,
+        flaky: retried == "true",
+        ..Case::new("", outcome)
+    };
     let mut arguments = Vec::new();
     while let Some(tag) = xml.descendant(element)? {
         match tag.name {
@@ -69,8 +97,9 @@ fn read_method(xml: &mut Xml, element: &Tag, items: &mut Vec<Item>) -> Result<()
     }
     // An object printed by its address would give the test a new id on every run.
     for argument in &mut arguments {
-        let address =
-            argument.rfind('@').filter(|at| u32::from_str_radix(&argument[at + 1..], 16).is_ok());
+        let address = argument
+            .rfind('@')
+            .filter(|at| u32::from_str_radix(&argument[at + 1..], 16).is_ok());
         argument.truncate(address.unwrap_or(argument.len()));
     }
     case.name = if arguments.is_empty() {

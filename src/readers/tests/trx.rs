@@ -54,19 +54,27 @@ fn read(source: &Source) -> Result<Report> {
     for entry in entries {
         match entry {
             Entry::Result { test, case } => results.push((test, case)),
-            Entry::Class { name, assembly, tests } => {
+            Entry::Class {
+                name,
+                assembly,
+                tests,
+            } => {
                 let at =
-                    *class_at.entry((name, assembly)).or_insert_with_key(|(name, assembly)| {
-                        classes.push((assembly_name(assembly), class_name(name), Vec::new()));
-                        classes.len() - 1
-                    });
+                    *class_at
+                        .entry((name, assembly))
+                        .or_insert_with_key(|(name, assembly)| {
+                            classes.push((assembly_name(assembly), class_name(name), Vec::new()));
+                            classes.len() - 1
+                        });
                 class_of.extend(tests.into_iter().map(|test| (test, at)));
             }
             Entry::Summary(items) => summary.extend(items),
         }
     }
     for (test, case) in results {
-        classes[class_of.get(&test).copied().unwrap_or(0)].2.push(case);
+        classes[class_of.get(&test).copied().unwrap_or(0)]
+            .2
+            .push(case);
     }
     classes.sort_by(|a, b| (&a.0, &a.1).cmp(&(&b.0, &b.1)));
     let mut items = Vec::new();
@@ -75,7 +83,13 @@ fn read(source: &Source) -> Result<Report> {
         items.open(Role::Suite, &assembly);
         for case in cases {
             let name = super::without_class(&case.name, &class).into();
-            items.case(Origin { class: &class, file: "" }, Case { name, ..case });
+            items.case(
+                Origin {
+                    class: &class,
+                    file: "",
+                },
+                Case { name, ..case },
+            );
         }
         items.push(Item::Close);
     }
@@ -102,8 +116,10 @@ fn read_result(xml: &mut Xml, element: &Tag) -> Result<Entry> {
         | "InProgress" => Outcome::Skip,
         other => return Err(Rejection::impossible("outcome", other)),
     };
-    let mut case =
-        Case { seconds: duration.and_then(seconds), ..Case::new(unescape(name), status) };
+    let mut case = Case {
+        seconds: duration.and_then(seconds),
+        ..Case::new(unescape(name), status)
+    };
     while let Some(tag) = xml.descendant(element)? {
         match tag.name {
             // A data-driven parent may leave the reason to the inner result that failed.
@@ -119,26 +135,32 @@ fn read_result(xml: &mut Xml, element: &Tag) -> Result<Entry> {
     if let Some(kind @ ("Timeout" | "Aborted")) = outcome {
         case.detail_mut().kind = kind.into();
     }
-    Ok(Entry::Result { test: hash(test), case })
+    Ok(Entry::Result {
+        test: hash(test),
+        case,
+    })
 }
 
 /// `hours:minutes:seconds`
 fn seconds(duration: &str) -> Option<f32> {
-    duration.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + number::seconds(part)?))
+    duration
+        .split(':')
+        .try_fold(0.0, |sum, part| Some(sum * 60.0 + number::seconds(part)?))
 }
 
 fn read_definition(xml: &mut Xml, element: &Tag, entries: &mut Vec<Entry>) -> Result<()> {
     let [test] = element.attributes(["id"])?;
     while let Some(tag) = xml.child(element)? {
         if tag.name == "TestMethod" {
-            let [class, file] =
-                tag.attributes(["className", "codeBase"])?.map(Option::unwrap_or_default);
+            let [class, file] = tag
+                .attributes(["className", "codeBase"])?
+                .map(Option::unwrap_or_default);
             match entries.last_mut() {
-                Some(Entry::Class { name, assembly, tests })
-                    if name == class && assembly == file =>
-                {
-                    tests.push(hash(test))
-                }
+                Some(Entry::Class {
+                    name,
+                    assembly,
+                    tests,
+                }) if name == class && assembly == file => tests.push(hash(test)),
                 _ => entries.push(Entry::Class {
                     name: class.into(),
                     assembly: file.into(),
@@ -157,7 +179,9 @@ fn read_summary(xml: &mut Xml, element: &Tag) -> Result<Vec<Item>> {
         match tag.name {
             "Counters" => {
                 let counts = tag.attributes(["failed", "error", "timeout", "aborted"])?;
-                let counts = counts.into_iter().filter_map(|count| number::count(count?).ok());
+                let counts = counts
+                    .into_iter()
+                    .filter_map(|count| number::count(count?).ok());
                 failures = failures.max(counts.fold(0, u32::saturating_add));
             }
             // xUnit echoes each ordinary failure here.
@@ -167,15 +191,22 @@ fn read_summary(xml: &mut Xml, element: &Tag) -> Result<Vec<Item>> {
         }
     }
     let says_aborted = |note: &&String| {
-        ["run was aborted", "run aborted"].iter().any(|s| note.to_lowercase().contains(s))
+        ["run was aborted", "run aborted"]
+            .iter()
+            .any(|s| note.to_lowercase().contains(s))
     };
-    let crash = notes.iter().find(says_aborted).map(|note| Cow::from(note.trim())).or_else(|| {
-        let stopped = matches!(&*outcome, "Aborted" | "Error" | "Timeout");
-        stopped.then(|| format!("the run's outcome is {outcome}.\n{}", notes.join("\n")).into())
-    });
-    let mut items = vec![
-        crash.map_or_else(|| Item::Output(notes.join("\n")), |reason| Item::Crash(reason.into())),
-    ];
+    let crash = notes
+        .iter()
+        .find(says_aborted)
+        .map(|note| Cow::from(note.trim()))
+        .or_else(|| {
+            let stopped = matches!(&*outcome, "Aborted" | "Error" | "Timeout");
+            stopped.then(|| format!("the run's outcome is {outcome}.\n{}", notes.join("\n")).into())
+        });
+    let mut items = vec![crash.map_or_else(
+        || Item::Output(notes.join("\n")),
+        |reason| Item::Crash(reason.into()),
+    )];
     items.declare(failures);
     Ok(items)
 }

@@ -6,12 +6,17 @@ use crate::readers::xml::{self, Grammar, Node, Tag, Xml};
 use crate::readers::{Format, Head, Rejection, Report, Result, Source, number};
 
 pub const FORMAT: Format = Format::new("xunit", recognises, read);
-const GRAMMAR: Grammar = Grammar { seams: &["<test "], nesting: "collection" };
+const GRAMMAR: Grammar = Grammar {
+    seams: &["<test "],
+    nesting: "collection",
+};
 
 /// Maven's assembly descriptors and Windows manifests have the root `assembly` too.
 fn recognises(head: &Head) -> bool {
     let counts_tests = || {
-        ["test-framework=", " passed=", "<collection"].iter().any(|sign| head.text.contains(sign))
+        ["test-framework=", " passed=", "<collection"]
+            .iter()
+            .any(|sign| head.text.contains(sign))
     };
     (head.root_is("assemblies") && (counts_tests() || !head.text.contains("<assembly")))
         || (head.root_is("assembly") && counts_tests())
@@ -25,8 +30,11 @@ fn read(source: &Source) -> Result<Report> {
             Node::Open(tag) if tag.name == "test" => read_case(xml, &tag, items)?,
             Node::Open(tag) if matches!(tag.name, "assembly" | "collection") => {
                 let [name, failed, errors] = tag.texts(["name", "failed", "errors"])?;
-                let name =
-                    if tag.name == "assembly" { name.rsplit(['/', '\\']).next() } else { None };
+                let name = if tag.name == "assembly" {
+                    name.rsplit(['/', '\\']).next()
+                } else {
+                    None
+                };
                 let [failed, errors] =
                     [failed, errors].map(|count| count.parse::<u32>().unwrap_or(0));
                 items
@@ -47,8 +55,14 @@ fn read(source: &Source) -> Result<Report> {
 }
 
 fn read_case(xml: &mut Xml, element: &Tag, items: &mut Vec<Item>) -> Result<()> {
-    let [name, class, result, time, file, line] =
-        element.texts(["name", "type", "result", "time", "source-file", "source-line"])?;
+    let [name, class, result, time, file, line] = element.texts([
+        "name",
+        "type",
+        "result",
+        "time",
+        "source-file",
+        "source-line",
+    ])?;
     let outcome = match &*result {
         "Pass" => Outcome::Pass,
         "Fail" => Outcome::Fail,
@@ -73,6 +87,12 @@ fn read_case(xml: &mut Xml, element: &Tag, items: &mut Vec<Item>) -> Result<()> 
             _ => {}
         }
     }
-    items.case(Origin { class: &class, file: &file }, case);
+    items.case(
+        Origin {
+            class: &class,
+            file: &file,
+        },
+        case,
+    );
     Ok(())
 }

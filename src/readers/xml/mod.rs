@@ -166,7 +166,9 @@ impl<'a> Xml<'a> {
             while let Some(node) = self.next()? {
                 visit(self, node)?;
             }
-            let is_whole = self.piece.is_none_or(|piece| piece.is_first && piece.is_last);
+            let is_whole = self
+                .piece
+                .is_none_or(|piece| piece.is_first && piece.is_last);
             if self.awaits_root || (is_whole && !self.open.is_empty()) {
                 return Err(self.cut_short());
             }
@@ -225,23 +227,34 @@ impl<'a> Xml<'a> {
         if self.nested > MAX_NESTING || depth > MAX_DEPTH {
             return Err(too_deep());
         }
-        Ok(Some(Node::Open(Tag { name, content, depth })))
+        Ok(Some(Node::Open(Tag {
+            name,
+            content,
+            depth,
+        })))
     }
 
     fn close(&mut self, name: &str) -> Result<Option<Node<'a>>> {
         match self.pop() {
             Some(open) if open == name => Ok(Some(Node::Close(open))),
-            Some(open) => {
-                Err(Rejection::malformed("XML", format_args!("</{name}> closes <{open}>")))
-            }
-            None if self.piece.is_none_or(|piece| piece.is_first) => {
-                Err(Rejection::malformed("XML", format_args!("</{name}> closes nothing")))
-            }
+            Some(open) => Err(Rejection::malformed(
+                "XML",
+                format_args!("</{name}> closes <{open}>"),
+            )),
+            None if self.piece.is_none_or(|piece| piece.is_first) => Err(Rejection::malformed(
+                "XML",
+                format_args!("</{name}> closes nothing"),
+            )),
             None => {
                 self.stray_ends.push(name.to_owned());
-                let before =
-                    self.text.get(..self.position() - ">".len()).unwrap_or_default().trim_end();
-                Ok(Some(Node::Close(before.get(before.len() - name.len()..).unwrap_or_default())))
+                let before = self
+                    .text
+                    .get(..self.position() - ">".len())
+                    .unwrap_or_default()
+                    .trim_end();
+                Ok(Some(Node::Close(
+                    before.get(before.len() - name.len()..).unwrap_or_default(),
+                )))
             }
         }
     }

@@ -44,7 +44,11 @@ struct Edges {
 impl Edges {
     fn of(xml: Xml) -> Self {
         let left_open = xml.open.into_iter().map(str::to_owned).collect();
-        Self { stray_ends: xml.stray_ends, left_open, deepest: xml.deepest }
+        Self {
+            stray_ends: xml.stray_ends,
+            left_open,
+            deepest: xml.deepest,
+        }
     }
 }
 
@@ -54,9 +58,16 @@ fn check_seams(pieces: Vec<Edges>, nesting: &str) -> Result<()> {
     let fits = pieces.into_iter().all(|piece| {
         let nested = open.iter().filter(|name| *name == nesting).count();
         let shallow = nested + piece.deepest <= MAX_NESTING && open.len() <= MAX_DEPTH;
-        let matched = piece.stray_ends.into_iter().all(|name| open.pop() == Some(name));
+        let matched = piece
+            .stray_ends
+            .into_iter()
+            .all(|name| open.pop() == Some(name));
         open.extend(piece.left_open);
         shallow && matched
     });
-    if fits && open.is_empty() { Ok(()) } else { Err(Rejection::cut_short("between pieces")) }
+    if fits && open.is_empty() {
+        Ok(())
+    } else {
+        Err(Rejection::cut_short("between pieces"))
+    }
 }

@@ -31,7 +31,10 @@ fn push_unescaped(raw: &str, text: &mut String) {
 }
 
 fn push_reference(name: &str, text: &mut String) {
-    match (resolve_xml_entity(name), BytesRef::new(name).resolve_char_ref()) {
+    match (
+        resolve_xml_entity(name),
+        BytesRef::new(name).resolve_char_ref(),
+    ) {
         (Some(known), _) => text.push_str(known),
         (_, Ok(Some(character))) => text.push(character),
         // Such as `&#0;`, which stands for no character.

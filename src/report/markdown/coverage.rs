@@ -83,8 +83,11 @@ impl<'a> CoverageView<'a> {
             ("Branches", coverage.totals.branches, None),
         ];
 
-        let mut components: Vec<_> =
-            coverage.by_component().into_iter().filter(|(_, lines)| lines.total > 0).collect();
+        let mut components: Vec<_> = coverage
+            .by_component()
+            .into_iter()
+            .filter(|(_, lines)| lines.total > 0)
+            .collect();
         components.sort_by(|a, b| a.1.compare(b.1));
         components.truncate(if components.len() > 1 { usize::MAX } else { 0 });
         let components = components.into_iter().map(|(name, lines)| {
@@ -93,8 +96,11 @@ impl<'a> CoverageView<'a> {
             Row::new(if name.is_empty() { "." } else { name }, lines, before)
         });
 
-        let mut weakest: Vec<_> =
-            coverage.files.iter().filter(|file| file.totals.lines.missed() > 0).collect();
+        let mut weakest: Vec<_> = coverage
+            .files
+            .iter()
+            .filter(|file| file.totals.lines.missed() > 0)
+            .collect();
         let by_weakness = |a: &&CoveredFile, b: &&CoveredFile| {
             let tie = |file: &CoveredFile| Reverse(file.totals.lines.total);
             a.totals
@@ -109,24 +115,33 @@ impl<'a> CoverageView<'a> {
         let shown = weakest.len().min(MAX_FILES);
         weakest[..shown].sort_by(by_weakness);
         let weakest = weakest.into_iter().map(|file| Row {
-            link: subject.link(&file.detail.path, None).filter(|_| file.in_repository),
+            link: subject
+                .link(&file.detail.path, None)
+                .filter(|_| file.in_repository),
             ..Row::new(&file.detail.path, file.totals.lines, None)
         });
 
-        let moved = comparison.map_or(&[][..], |comparison| &comparison.moved_files).iter();
+        let moved = comparison
+            .map_or(&[][..], |comparison| &comparison.moved_files)
+            .iter();
         let moved = moved.map(|(path, before, now)| Row {
             link: subject.link(path, None),
             ..Row::new(path, *now, Some(*before))
         });
         Some(Self {
-            lines: run.line_coverage().map(|lines| Row::new("Lines", lines, before)),
+            lines: run
+                .line_coverage()
+                .map(|lines| Row::new("Lines", lines, before)),
             totals: totals
                 .into_iter()
                 .filter_map(|(name, now, before)| Some(Row::new(name, now.measured()?, before)))
                 .collect(),
             trend: trend(&run.history.coverage),
             patch: run.patch.as_ref().map(|patch| PatchView {
-                lines: patch.lines.measured().map(|lines| Row::new("Changed lines", lines, None)),
+                lines: patch
+                    .lines
+                    .measured()
+                    .map(|lines| Row::new("Changed lines", lines, None)),
                 partial: patch.partial.as_deref(),
                 gaps: Few::of(patch.gaps.iter().map(|gap| GapView::of(subject, gap)), rows),
                 unmeasured: Few::of(patch.unmeasured.iter(), rows),
@@ -145,9 +160,15 @@ impl<'a> GapView<'a> {
                 (start, end) if start == end => (start.to_string(), format!("L{start}")),
                 (start, end) => (format!("{start}–{end}"), format!("L{start}-L{end}")),
             };
-            RangeView { lines, link: subject.link(&gap.path, Some(fragment)) }
+            RangeView {
+                lines,
+                link: subject.link(&gap.path, Some(fragment)),
+            }
         });
-        Self { file: Row::new(&gap.path, gap.lines, None), ranges: Few::of(ranges, MAX_RANGES) }
+        Self {
+            file: Row::new(&gap.path, gap.lines, None),
+            ranges: Few::of(ranges, MAX_RANGES),
+        }
     }
 }
 
@@ -155,9 +176,14 @@ impl<'a> GapView<'a> {
 fn trend(runs: &[Ratio]) -> Option<String> {
     const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
     let fractions = runs.iter().map(|lines| lines.fraction());
-    let (low, high) = (fractions.clone().reduce(f64::min)?, fractions.clone().reduce(f64::max)?);
+    let (low, high) = (
+        fractions.clone().reduce(f64::min)?,
+        fractions.clone().reduce(f64::max)?,
+    );
     let height = |fraction: f64| 0.5 + (fraction - low.midpoint(high)) / (high - low).max(0.01);
     (runs.len() >= 3).then(|| {
-        fractions.map(|fraction| BARS[((height(fraction) * 7.0).round() as usize).min(7)]).collect()
+        fractions
+            .map(|fraction| BARS[((height(fraction) * 7.0).round() as usize).min(7)])
+            .collect()
     })
 }

@@ -45,12 +45,16 @@ struct LicenseView<'a> {
 impl<'a> DependenciesView<'a> {
     pub fn of(Subject { run, settings, .. }: &Subject<'a>, rows: usize) -> Option<Self> {
         let sbom = run.sbom.as_ref()?;
-        let changes =
-            run.comparison.as_ref().and_then(|comparison| comparison.dependencies.as_ref());
+        let changes = run
+            .comparison
+            .as_ref()
+            .and_then(|comparison| comparison.dependencies.as_ref());
         let is_new =
             |id: &String| changes.is_some_and(|changes| changes.new_vulnerabilities.contains(id));
-        let (mut affected, mut licenses) =
-            (FxHashMap::<&str, Vec<&Package>>::default(), FxHashMap::<&str, usize>::default());
+        let (mut affected, mut licenses) = (
+            FxHashMap::<&str, Vec<&Package>>::default(),
+            FxHashMap::<&str, usize>::default(),
+        );
         for package in &sbom.packages {
             package.vulnerabilities.iter().for_each(|vulnerability| {
                 affected.entry(&vulnerability.id).or_default().push(package)
@@ -82,9 +86,10 @@ impl<'a> DependenciesView<'a> {
         });
         let mut licenses: Vec<_> = licenses.into_iter().collect();
         licenses.sort_unstable_by_key(|(name, count)| (Reverse(*count), *name));
-        let licenses = licenses
-            .into_iter()
-            .map(|(name, packages)| LicenseView { name: shorten(name, 80), packages });
+        let licenses = licenses.into_iter().map(|(name, packages)| LicenseView {
+            name: shorten(name, 80),
+            packages,
+        });
         Some(Self {
             packages: sbom.packages.len(),
             scanned: sbom.scanned,

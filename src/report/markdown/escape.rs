@@ -81,7 +81,11 @@ pub fn code(raw: &str) -> String {
         return line;
     }
     let ticks = "`".repeat(longest_ticks(&line) + 1);
-    let padding = if line.starts_with('`') || line.ends_with('`') { " " } else { "" };
+    let padding = if line.starts_with('`') || line.ends_with('`') {
+        " "
+    } else {
+        ""
+    };
     [&ticks, padding, &inert(&line), padding, &ticks].concat()
 }
 
@@ -105,13 +109,24 @@ pub fn html(raw: &str, as_code: bool) -> String {
 pub fn fence(raw: &str, language: &str) -> String {
     let clean = text::clean(raw);
     let ticks = "`".repeat((longest_ticks(&clean) + 1).max(3));
-    let indent = if clean.lines().any(|line| line.starts_with('/')) { " " } else { "" };
-    let lines: String = clean.lines().map(|line| format!("{indent}{}\n", inert(line))).collect();
+    let indent = if clean.lines().any(|line| line.starts_with('/')) {
+        " "
+    } else {
+        ""
+    };
+    let lines: String = clean
+        .lines()
+        .map(|line| format!("{indent}{}\n", inert(line)))
+        .collect();
     format!("{ticks}{language}\n{lines}{ticks}")
 }
 
 fn longest_ticks(text: &str) -> usize {
-    if text.contains('`') { text.split(|c| c != '`').map(str::len).max().unwrap_or(0) } else { 0 }
+    if text.contains('`') {
+        text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
+    } else {
+        0
+    }
 }
 
 /// A link's target.

@@ -41,7 +41,11 @@ struct Few<T> {
 impl<T> Few<T> {
     fn of(all: impl ExactSizeIterator<Item = T>, limit: usize) -> Self {
         let count = all.len();
-        Self { items: all.take(limit).collect(), more: count.saturating_sub(limit), count }
+        Self {
+            items: all.take(limit).collect(),
+            more: count.saturating_sub(limit),
+            count,
+        }
     }
 }
 
@@ -67,10 +71,10 @@ pub fn latest(subject: &Subject, templates: &Templates) -> Result<String> {
             .iter()
             .map(|error| templates.render("test.md.j2", &TestView::of_error(error)));
         let errors = errors.collect::<Result<String>>()?;
-        let mut groups = Vec::from_iter(
-            (!errors.is_empty())
-                .then(|| Group { name: None, tests: Value::from_safe_string(errors) }),
-        );
+        let mut groups = Vec::from_iter((!errors.is_empty()).then(|| Group {
+            name: None,
+            tests: Value::from_safe_string(errors),
+        }));
         let sections = tests::sections(subject);
         let rendered = sections.par_iter().map(|(name, members)| {
             let views = members
@@ -85,7 +89,10 @@ pub fn latest(subject: &Subject, templates: &Templates) -> Result<String> {
         groups.extend(rendered.collect::<Result<Vec<_>>>()?);
         templates.render(
             "latest.md.j2",
-            &Latest { overview: Overview::new(subject, FULL_ROWS, false), groups },
+            &Latest {
+                overview: Overview::new(subject, FULL_ROWS, false),
+                groups,
+            },
         )
     })
 }
@@ -108,13 +115,22 @@ pub fn condensed(subject: &Subject, templates: &Templates, budget: Budget) -> Re
         let rows = if items > 1 { items } else { 0 };
         let (explained, rest) = run.causes.split_at(items.min(run.causes.len()));
         let (named, rest) = rest.split_at((5 * rows).min(rest.len()));
-        let views =
-            |causes: &'_ [_]| causes.iter().map(|cause| CauseView::of(subject, cause)).collect();
+        let views = |causes: &'_ [_]| {
+            causes
+                .iter()
+                .map(|cause| CauseView::of(subject, cause))
+                .collect()
+        };
         let overview = Overview::new(subject, rows, true).with_errors(subject, items);
         let left_out = rest.iter().map(|cause| cause.cases).sum();
         templates.render(
             "comment.md.j2",
-            &Condensed { overview, explained: views(explained), named: views(named), left_out },
+            &Condensed {
+                overview,
+                explained: views(explained),
+                named: views(named),
+                left_out,
+            },
         )
     };
     templates.guarded(0, || {
@@ -132,10 +148,16 @@ pub fn condensed(subject: &Subject, templates: &Templates, budget: Budget) -> Re
 fn last_resort(subject: &Subject, bytes: usize) -> String {
     let verdict = format!("{} {}", icon(subject.run.status), subject.run.status.name());
     let choices = [
-        format!("{verdict}: {}\n", escape::prose(&headline::reason(subject.run))),
+        format!(
+            "{verdict}: {}\n",
+            escape::prose(&headline::reason(subject.run))
+        ),
         format!("{verdict}\n"),
     ];
-    choices.into_iter().find(|text| text.len() <= bytes).unwrap_or_default()
+    choices
+        .into_iter()
+        .find(|text| text.len() <= bytes)
+        .unwrap_or_default()
 }
 
 fn icon(status: Status) -> &'static str {
@@ -145,8 +167,11 @@ fn icon(status: Status) -> &'static str {
 impl Subject<'_> {
     /// A file of the tested commit on the forge; `lines` is such as `L3` or `L3-L5`.
     fn link(&self, path: &str, lines: Option<String>) -> Option<String> {
-        const IN_SEGMENT: &percent_encoding::AsciiSet =
-            &percent_encoding::NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+        const IN_SEGMENT: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC
+            .remove(b'/')
+            .remove(b'.')
+            .remove(b'-')
+            .remove(b'_');
         let files = self.about.files_url.as_ref()?;
         let path = crate::paths::join(&self.about.root_in_work_tree, path);
         let fragment = lines.map(|lines| format!("#{lines}")).unwrap_or_default();

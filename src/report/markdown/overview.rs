@@ -69,7 +69,11 @@ pub fn lists<const N: usize>(all: [(&'static str, &[String]); N], rows: usize) -
 
 impl<'a> Overview<'a> {
     pub fn new(subject: &Subject<'a>, rows: usize, is_condensed: bool) -> Self {
-        let Subject { run, settings, about } = *subject;
+        let Subject {
+            run,
+            settings,
+            about,
+        } = *subject;
         // A comment shows a rejected report as an error.
         let issues = run.issues.iter().filter(|issue| {
             !is_condensed || ![Issue::DUPLICATE_ID, Issue::UNREAD].contains(&issue.kind)
@@ -116,9 +120,14 @@ impl<'a> Overview<'a> {
             notes: run.notes.iter().cloned().chain(silent).collect(),
             errors: errors(subject, rows),
             gates: gates.collect(),
-            changes: run.comparison.as_ref().map(|comparison| changes(comparison, rows)),
+            changes: run
+                .comparison
+                .as_ref()
+                .map(|comparison| changes(comparison, rows)),
             flaky: Few::of(
-                flaky.into_iter().map(|(placed, case)| shorten(&placed.suite.id(case), 200).into()),
+                flaky
+                    .into_iter()
+                    .map(|(placed, case)| shorten(&placed.suite.id(case), 200).into()),
                 rows,
             ),
             coverage: CoverageView::of(subject, rows),
@@ -137,7 +146,10 @@ impl<'a> Overview<'a> {
 
     /// Errors are the last thing to be dropped.
     pub fn with_errors(self, subject: &Subject, rows: usize) -> Self {
-        Self { errors: errors(subject, rows), ..self }
+        Self {
+            errors: errors(subject, rows),
+            ..self
+        }
     }
 }
 
@@ -152,20 +164,32 @@ fn errors(Subject { run, .. }: &Subject, rows: usize) -> Few<String> {
         .map(|error| error.full_message())
         .chain(inherited.map(|(_, case)| case.message().into()));
     Few::of(
-        all.map(|message| shorten(&message, 1_000).into()).collect::<Vec<_>>().into_iter(),
+        all.map(|message| shorten(&message, 1_000).into())
+            .collect::<Vec<_>>()
+            .into_iter(),
         rows,
     )
 }
 
 fn changes(comparison: &Comparison, rows: usize) -> Changes<'_> {
-    let Comparison { commit, fixed, added, removed, newly_skipped, .. } = comparison;
+    let Comparison {
+        commit,
+        fixed,
+        added,
+        removed,
+        newly_skipped,
+        ..
+    } = comparison;
     let all = [
         ("fixed", fixed.as_slice()),
         ("added", added),
         ("removed", removed),
         ("newly skipped", newly_skipped),
     ];
-    Changes { commit: commit.as_deref().map(short_commit), lists: lists(all, rows) }
+    Changes {
+        commit: commit.as_deref().map(short_commit),
+        lists: lists(all, rows),
+    }
 }
 
 fn short_commit(commit: &str) -> &str {

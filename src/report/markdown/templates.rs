@@ -72,17 +72,25 @@ impl Templates {
             Value::from_safe_string(escape::html(text, as_code.unwrap_or(true)))
         });
         environment.add_filter("grouped", |number: u64| text::grouped(number));
-        environment.add_filter("counted", |number: u64, noun: &str| text::counted(number, noun));
+        environment.add_filter("counted", |number: u64, noun: &str| {
+            text::counted(number, noun)
+        });
         environment.add_global("br", Value::from_safe_string("  ".into()));
         // Compiled when first used: a run with no forge never needs the comment's.
         environment.set_loader(|name: &str| {
-            Ok(BUILT_IN.iter().find(|(own, _)| *own == name).map(|(_, source)| *source))
+            Ok(BUILT_IN
+                .iter()
+                .find(|(own, _)| *own == name)
+                .map(|(_, source)| *source))
         });
         if let Some(folder) = folder {
             environment.set_fuel(Some(MAX_INSTRUCTIONS));
             add_custom(&mut environment, folder)?;
         }
-        Ok(Self { environment, is_custom: folder.is_some() })
+        Ok(Self {
+            environment,
+            is_custom: folder.is_some(),
+        })
     }
 
     pub fn render(&self, name: &str, view: &impl Serialize) -> Result<String> {
@@ -125,7 +133,10 @@ fn add_custom(environment: &mut Environment, folder: &Path) -> Result<()> {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().into_owned();
         if name.ends_with(".j2") {
-            ensure!(entry.file_type()?.is_file(), "{name} is a link or a special file");
+            ensure!(
+                entry.file_type()?.is_file(),
+                "{name} is a link or a special file"
+            );
             let source = files::read_text(&entry.path(), MAX_TEMPLATE_BYTES)
                 .with_context(|| name.clone())?;
             environment
@@ -134,6 +145,10 @@ fn add_custom(environment: &mut Environment, folder: &Path) -> Result<()> {
             count += 1;
         }
     }
-    ensure!(count > 0, "the folder has no template, such as {}", BUILT_IN[0].0);
+    ensure!(
+        count > 0,
+        "the folder has no template, such as {}",
+        BUILT_IN[0].0
+    );
     Ok(())
 }

@@ -30,16 +30,25 @@ pub fn sections<'a>(subject: &Subject<'a>) -> Vec<(Option<&'a str>, Vec<Member<'
     let is_untouched =
         |(test, _): &Member| test.failure.is_none_or(|failure| !failure.in_changed_code);
     let mut sections: Vec<_> = groups.into_iter().collect();
-    sections.iter_mut().for_each(|(_, members)| members.sort_by_key(is_untouched));
+    sections
+        .iter_mut()
+        .for_each(|(_, members)| members.sort_by_key(is_untouched));
     sections.sort_by_key(|((outcome, _), members)| (*outcome, is_untouched(&members[0])));
     let mut firsts = FxHashMap::default();
     for (test, first) in sections.iter_mut().flat_map(|(_, members)| members) {
         if let Some(failure) = test.failure {
-            *first = Some(*firsts.entry(failure.explanation.fingerprint).or_insert(failure))
-                .filter(|first| !std::ptr::eq(*first, failure));
+            *first = Some(
+                *firsts
+                    .entry(failure.explanation.fingerprint)
+                    .or_insert(failure),
+            )
+            .filter(|first| !std::ptr::eq(*first, failure));
         }
     }
-    sections.into_iter().map(|((_, group), members)| (group, members)).collect()
+    sections
+        .into_iter()
+        .map(|((_, group), members)| (group, members))
+        .collect()
 }
 
 #[derive(Serialize)]
@@ -63,26 +72,43 @@ pub struct TestView<'a> {
 
 impl<'a> TestView<'a> {
     pub fn of(subject: &Subject, (test, first): &Member<'a>) -> Self {
-        let message = if test.failure.is_some() { "" } else { first_line(test.case.message()) };
+        let message = if test.failure.is_some() {
+            ""
+        } else {
+            first_line(test.case.message())
+        };
         Self {
             status: ["PASS", "SKIP", "INVALID", "FAIL", "ERROR"][test.case.outcome as usize],
             id: shorten(&test.id(), 4 * MAX_ID_BYTES).into(),
             source: test.source,
             message: shorten(
                 message,
-                if test.case.outcome == Outcome::Error { 1_000 } else { 200 },
+                if test.case.outcome == Outcome::Error {
+                    1_000
+                } else {
+                    200
+                },
             ),
             remedy: None,
             tags: test.failure.map_or_else(
                 || Vec::from_iter(test.case.flaky.then(|| "flaky".into())),
                 headline::standing,
             ),
-            failure: test.failure.map(|failure| FailureView::of(subject, failure)),
+            failure: test
+                .failure
+                .map(|failure| FailureView::of(subject, failure)),
             same_as: first.map(|first| shorten(&first.id, 4 * MAX_ID_BYTES)),
         }
     }
 
-    pub fn of_error(RunError { id, source, message, remedy }: &'a RunError) -> Self {
+    pub fn of_error(
+        RunError {
+            id,
+            source,
+            message,
+            remedy,
+        }: &'a RunError,
+    ) -> Self {
         let (id, message, remedy) = (id.clone(), message.into(), Some(remedy.as_str()));
         Self {
             status: "ERROR",
@@ -157,7 +183,9 @@ impl<'a> CauseView<'a> {
             brief: shorten(&first.explanation.observed, 80),
             tests: cause.tests.len(),
             others: Few::of(
-                cause.tests[1..].iter().map(|at| shorten(&failures[*at].id, MAX_ID_BYTES)),
+                cause.tests[1..]
+                    .iter()
+                    .map(|at| shorten(&failures[*at].id, MAX_ID_BYTES)),
                 5,
             ),
         }

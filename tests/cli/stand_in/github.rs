@@ -43,15 +43,19 @@ impl Api for GitHub {
         if let Some(id) = call.path.strip_prefix("/blob/") {
             return self.blob(call, id.parse().unwrap());
         }
-        if let Some(method) =
-            call.path.strip_prefix("/twirp/github.actions.results.api.v1.ArtifactService/")
+        if let Some(method) = call
+            .path
+            .strip_prefix("/twirp/github.actions.results.api.v1.ArtifactService/")
         {
             return self.artifact_service(call, method, storage);
         }
         if call.header("authorization") != format!("Bearer {TOKEN}") {
             return Answer::error(401, "Bad credentials");
         }
-        match (call.path.as_str(), call.path.strip_prefix("/api/v3/repos/acme/shop/")) {
+        match (
+            call.path.as_str(),
+            call.path.strip_prefix("/api/v3/repos/acme/shop/"),
+        ) {
             ("/api/graphql", _) => {
                 Answer::json(200, json!({ "data": { "viewer": { "login": BOT } } }))
             }
@@ -70,7 +74,11 @@ impl GitHub {
             let (page, has_more) = call.page(items, 30);
             Answer::json(200, wrap(page)).header(
                 "link",
-                if has_more { r#"<next>; rel="next""# } else { r#"<first>; rel="first""# },
+                if has_more {
+                    r#"<next>; rel="next""#
+                } else {
+                    r#"<first>; rel="first""#
+                },
             )
         };
         let body = || call.json()["body"].as_str().unwrap().to_owned();
@@ -85,7 +93,10 @@ impl GitHub {
                 paged(&comments.collect::<Vec<_>>(), &|page| json!(page))
             }
             ("POST", ["issues", "7", "comments"]) => {
-                self.comments.push(Comment { author: BOT, body: body() });
+                self.comments.push(Comment {
+                    author: BOT,
+                    body: body(),
+                });
                 Answer::json(201, json!({}))
             }
             ("PATCH", ["issues", "comments", id]) => {
@@ -96,7 +107,9 @@ impl GitHub {
             ("GET", ["pulls", "7"]) => Answer::json(200, self.pulls[0].clone()),
             ("GET", ["pulls", "7", "files"]) => {
                 let side = |name: &str| self.pulls[0][name]["sha"].as_str().unwrap().to_owned();
-                paged(&self.changes[&(side("base"), side("head"))], &|page| json!(page))
+                paged(&self.changes[&(side("base"), side("head"))], &|page| {
+                    json!(page)
+                })
             }
             ("GET", ["commits", commit]) if self.parents.contains_key(*commit) => {
                 let parents = &self.parents[*commit];
@@ -129,7 +142,10 @@ impl GitHub {
                 let listed = named.map(|(id, Artifact { name, run, archive, expired })| {
                     json!({ "id": id, "name": name, "expired": expired, "size_in_bytes": archive.len(), "created_at": format!("2025-01-15T10:{id:02}:00Z"), "workflow_run": run })
                 });
-                paged(&listed.collect::<Vec<_>>(), &|page| json!({ "artifacts": page }))
+                paged(
+                    &listed.collect::<Vec<_>>(),
+                    &|page| json!({ "artifacts": page }),
+                )
             }
             ("GET", ["actions", "artifacts", id, "zip"]) => Answer::bytes(302, Vec::new())
                 .header("location", format!("{storage}/blob/{id}?sig=x")),
@@ -140,11 +156,17 @@ impl GitHub {
     fn artifact_service(&mut self, call: &Call, method: &str, storage: &str) -> Answer {
         let body = call.json();
         assert_eq!(
-            (&body["workflow_run_backend_id"], &body["workflow_job_run_backend_id"]),
+            (
+                &body["workflow_run_backend_id"],
+                &body["workflow_job_run_backend_id"]
+            ),
             (&json!("run"), &json!("job"))
         );
         if method == "FinalizeArtifact" {
-            assert_eq!(body["size"], self.artifacts.last().unwrap().archive.len().to_string());
+            assert_eq!(
+                body["size"],
+                self.artifacts.last().unwrap().archive.len().to_string()
+            );
             return Answer::json(200, json!({ "ok": true, "artifact_id": "1" }));
         }
         self.artifacts.push(Artifact {
@@ -209,7 +231,11 @@ impl Step {
     pub fn pull_request(merge: char, head: char, base: char) -> Self {
         Self {
             reference: "refs/pull/7/merge".into(),
-            ..Self::new("pull_request", merge, json!({ "pull_request": pull(head, base) }))
+            ..Self::new(
+                "pull_request",
+                merge,
+                json!({ "pull_request": pull(head, base) }),
+            )
         }
     }
 
@@ -227,7 +253,11 @@ pub struct Finished {
 
 impl Finished {
     pub fn commands(&self, level: &str) -> Vec<&str> {
-        self.run.stdout.lines().filter(|line| line.starts_with(&format!("::{level} "))).collect()
+        self.run
+            .stdout
+            .lines()
+            .filter(|line| line.starts_with(&format!("::{level} ")))
+            .collect()
     }
 
     /// debrief's own warning, if it gave one.
@@ -287,7 +317,11 @@ impl Server<GitHub> {
             .map(|line| line.split_once('=').unwrap())
             .map(|(name, value)| (name.into(), value.into()))
             .collect();
-        Finished { run, summary, outputs }
+        Finished {
+            run,
+            summary,
+            outputs,
+        }
     }
 
     fn set_variables(&self, command: &mut Command, step: &Step) {
@@ -317,7 +351,10 @@ impl Server<GitHub> {
             ("GITHUB_API_URL", format!("{}/api/v3", self.url)),
             ("GITHUB_GRAPHQL_URL", format!("{}/api/graphql", self.url)),
             ("ACTIONS_RESULTS_URL", format!("{}/", self.url)),
-            ("ACTIONS_RUNTIME_TOKEN", format!("header.{claims}.signature")),
+            (
+                "ACTIONS_RUNTIME_TOKEN",
+                format!("header.{claims}.signature"),
+            ),
             ("GITHUB_SHA", step.commit.clone()),
             ("GITHUB_REF", step.reference.clone()),
             ("GITHUB_RUN_ID", step.run.to_string()),

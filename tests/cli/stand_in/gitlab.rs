@@ -39,13 +39,20 @@ pub fn changed(path: &str, hunks: &str) -> Value {
 
 impl Api for GitLab {
     fn answer(&mut self, call: &Call, storage: &str) -> Answer {
-        let route: Vec<_> = call.path.trim_start_matches("/api/v4").split('/').skip(1).collect();
+        let route: Vec<_> = call
+            .path
+            .trim_start_matches("/api/v4")
+            .split('/')
+            .skip(1)
+            .collect();
         if let ["storage", id, path @ ..] = &route[..] {
             assert!(
                 !call.headers.keys().any(|name| name.ends_with("-token")),
                 "a token reached the storage"
             );
-            let file = self.pipelines[id.parse::<usize>().unwrap()].artifacts.get(&path.join("/"));
+            let file = self.pipelines[id.parse::<usize>().unwrap()]
+                .artifacts
+                .get(&path.join("/"));
             return file.map_or_else(
                 || Answer::error(404, "404 Not Found"),
                 |file| Answer::bytes(200, file.clone().into()),
@@ -78,13 +85,19 @@ impl GitLab {
     fn merge_request(&mut self, call: &Call, route: &[&str]) -> Answer {
         let body = || {
             let body = call.json()["body"].as_str().unwrap().to_owned();
-            assert!(!body.lines().any(|line| line.starts_with('/')), "a quick action:\n{body}");
+            assert!(
+                !body.lines().any(|line| line.starts_with('/')),
+                "a quick action:\n{body}"
+            );
             body
         };
         match (call.method.as_str(), route) {
             ("GET", []) => {
-                let count =
-                    format!("{}{}", self.diffs.len(), if self.is_overflowing { "+" } else { "" });
+                let count = format!(
+                    "{}{}",
+                    self.diffs.len(),
+                    if self.is_overflowing { "+" } else { "" }
+                );
                 Answer::json(
                     200,
                     json!({ "sha": self.head, "changes_count": count, "target_branch": "main", "diff_refs": { "base_sha": sha('1') } }),
@@ -96,7 +109,10 @@ impl GitLab {
                 paged(call, &notes.collect::<Vec<_>>())
             }
             ("POST", ["notes"]) => {
-                self.notes.push(Comment { author: BOT, body: body() });
+                self.notes.push(Comment {
+                    author: BOT,
+                    body: body(),
+                });
                 Answer::json(201, json!({}))
             }
             ("PUT", ["notes", id]) => {
@@ -115,13 +131,16 @@ impl GitLab {
             .rev()
             .filter(|(_, pipeline)| pipeline.project == project);
         let stored = |id: &str, path: &[&str]| {
-            Answer::bytes(302, Vec::new())
-                .header("location", format!("{storage}/storage/{id}/{}", path.join("/")))
+            Answer::bytes(302, Vec::new()).header(
+                "location",
+                format!("{storage}/storage/{id}/{}", path.join("/")),
+            )
         };
         let found = match route {
             ["repository", "compare"] => {
-                let files =
-                    self.comparisons.get(&(call.query["from"].clone(), call.query["to"].clone()));
+                let files = self
+                    .comparisons
+                    .get(&(call.query["from"].clone(), call.query["to"].clone()));
                 files.map(|files| {
                     Answer::json(200, json!({ "diffs": files, "compare_timeout": false }))
                 })
@@ -130,14 +149,18 @@ impl GitLab {
                 let wanted = pipelines.filter(|(_, pipeline)| {
                     pipeline.commit == call.query["sha"] && pipeline.branch == call.query["ref"]
                 });
-                Some(Answer::json(200, wanted.map(|(id, _)| json!({ "id": id })).collect()))
+                Some(Answer::json(
+                    200,
+                    wanted.map(|(id, _)| json!({ "id": id })).collect(),
+                ))
             }
             ["pipelines", _, "jobs"] if call.query.contains_key("scope") => {
                 Some(paged(call, &self.failed_jobs))
             }
-            ["pipelines", id, "jobs"] => {
-                Some(paged(call, &[json!({ "id": id.parse::<u64>().unwrap(), "name": "debrief" })]))
-            }
+            ["pipelines", id, "jobs"] => Some(paged(
+                call,
+                &[json!({ "id": id.parse::<u64>().unwrap(), "name": "debrief" })],
+            )),
             ["jobs", "artifacts", branch, "raw", path @ ..] => pipelines
                 .find(|(_, pipeline)| pipeline.succeeded && pipeline.branch == *branch)
                 .map(|(id, _)| stored(&id.to_string(), path)),
@@ -169,8 +192,13 @@ impl Job {
             ("GITLAB_TOKEN", TOKEN),
             ("CI_COMMIT_BRANCH", branch),
         ];
-        Self(fixed.into_iter().map(|(name, value)| (name, value.into())).collect())
-            .with("CI_COMMIT_SHA", &sha(commit))
+        Self(
+            fixed
+                .into_iter()
+                .map(|(name, value)| (name, value.into()))
+                .collect(),
+        )
+        .with("CI_COMMIT_SHA", &sha(commit))
     }
 
     pub fn on_merge_request(head: char, base: char) -> Self {
@@ -207,9 +235,12 @@ impl Server<GitLab> {
                 .env("CI_API_V4_URL", format!("{}/api/v4", self.url))
                 .env("CI_PROJECT_DIR", &workspace.root),
         );
-        let artifacts = ["debrief-results/evidence.json", "debrief-results/ci-results.json"]
-            .map(|path| (path.into(), workspace.read(path)))
-            .into();
+        let artifacts = [
+            "debrief-results/evidence.json",
+            "debrief-results/ci-results.json",
+        ]
+        .map(|path| (path.into(), workspace.read(path)))
+        .into();
         let [project, branch, commit] =
             ["CI_PROJECT_ID", "CI_COMMIT_BRANCH", "CI_COMMIT_SHA"].map(|name| job[name].clone());
         self.state().api.pipelines.push(Pipeline {

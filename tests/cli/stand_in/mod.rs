@@ -30,11 +30,16 @@ impl Call {
     /// The items on the page that it asks for, and whether more follow.
     pub fn page<'a, T>(&self, items: &'a [T], default_size: usize) -> (&'a [T], bool) {
         let number = |name: &str, default| {
-            self.query.get(name).map_or(default, |value| value.parse().unwrap())
+            self.query
+                .get(name)
+                .map_or(default, |value| value.parse().unwrap())
         };
         let size = number("per_page", default_size).min(100);
         let start = ((number("page", 1) - 1) * size).min(items.len());
-        (&items[start..(start + size).min(items.len())], start + size < items.len())
+        (
+            &items[start..(start + size).min(items.len())],
+            start + size < items.len(),
+        )
     }
 }
 
@@ -51,7 +56,11 @@ impl Answer {
     }
 
     pub fn bytes(status: u16, body: Vec<u8>) -> Self {
-        Self { status, headers: Vec::new(), body }
+        Self {
+            status,
+            headers: Vec::new(),
+            body,
+        }
     }
 
     pub fn error(status: u16, message: &str) -> Self {
@@ -91,17 +100,29 @@ pub struct Server<A> {
 
 impl<A: Api> Server<A> {
     pub fn start(api: A) -> Self {
-        let state = Arc::new(Mutex::new(State { api, calls: Vec::new(), faults: Vec::new() }));
+        let state = Arc::new(Mutex::new(State {
+            api,
+            calls: Vec::new(),
+            faults: Vec::new(),
+        }));
         // Files are served from a second port, which is another host as far as a token is concerned.
         let listeners = [(); 2].map(|()| Arc::new(tiny_http::Server::http("127.0.0.1:0").unwrap()));
-        let [url, storage_url] =
-            listeners.each_ref().map(|listener| format!("http://{}", listener.server_addr()));
+        let [url, storage_url] = listeners
+            .each_ref()
+            .map(|listener| format!("http://{}", listener.server_addr()));
         for listener in &listeners {
-            let (listener, state, storage_url) =
-                (Arc::clone(listener), Arc::clone(&state), storage_url.clone());
+            let (listener, state, storage_url) = (
+                Arc::clone(listener),
+                Arc::clone(&state),
+                storage_url.clone(),
+            );
             std::thread::spawn(move || serve(&listener, &state, &storage_url));
         }
-        Self { url, state, listeners: listeners.into() }
+        Self {
+            url,
+            state,
+            listeners: listeners.into(),
+        }
     }
 
     pub fn state(&self) -> MutexGuard<'_, State<A>> {
@@ -123,7 +144,9 @@ impl<A: Api> Server<A> {
 
 impl<A> Drop for Server<A> {
     fn drop(&mut self) {
-        self.listeners.iter().for_each(|listener| listener.unblock());
+        self.listeners
+            .iter()
+            .for_each(|listener| listener.unblock());
     }
 }
 
@@ -158,7 +181,10 @@ fn read(request: &mut tiny_http::Request) -> Call {
     let mut body = Vec::new();
     let _ = request.as_reader().read_to_end(&mut body);
     // A request to a proxy has the whole URL.
-    let url = reqwest::Url::parse("http://127.0.0.1").unwrap().join(request.url()).unwrap();
+    let url = reqwest::Url::parse("http://127.0.0.1")
+        .unwrap()
+        .join(request.url())
+        .unwrap();
     Call {
         method: request.method().to_string(),
         path: url.path().into(),
@@ -166,7 +192,12 @@ fn read(request: &mut tiny_http::Request) -> Call {
         headers: request
             .headers()
             .iter()
-            .map(|header| (header.field.to_string().to_lowercase(), header.value.to_string()))
+            .map(|header| {
+                (
+                    header.field.to_string().to_lowercase(),
+                    header.value.to_string(),
+                )
+            })
             .collect(),
         body,
     }

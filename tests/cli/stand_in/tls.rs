@@ -20,8 +20,10 @@ pub fn front(plain_url: &str) -> (String, String) {
             .unwrap(),
     );
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let (url, behind) =
-        (format!("https://{}", listener.local_addr().unwrap()), plain_url.replace("http://", ""));
+    let (url, behind) = (
+        format!("https://{}", listener.local_addr().unwrap()),
+        plain_url.replace("http://", ""),
+    );
     std::thread::spawn(move || {
         for client in listener.incoming().flatten() {
             let (connection, server) = (
@@ -35,9 +37,11 @@ pub fn front(plain_url: &str) -> (String, String) {
 }
 
 fn relay(mut client: StreamOwned<ServerConnection, TcpStream>, mut server: TcpStream) {
-    [&client.sock, &server]
-        .iter()
-        .for_each(|socket| socket.set_read_timeout(Some(Duration::from_millis(5))).unwrap());
+    [&client.sock, &server].iter().for_each(|socket| {
+        socket
+            .set_read_timeout(Some(Duration::from_millis(5)))
+            .unwrap()
+    });
     while pass_on(&mut client, &mut server) && pass_on(&mut server, &mut client) {}
 }
 
@@ -47,7 +51,10 @@ fn pass_on(from: &mut impl Read, to: &mut impl Write) -> bool {
     match from.read(&mut buffer) {
         Ok(count) => count > 0 && to.write_all(&buffer[..count]).is_ok(),
         Err(error) => {
-            matches!(error.kind(), std::io::ErrorKind::WouldBlock | std::io::ErrorKind::TimedOut)
+            matches!(
+                error.kind(),
+                std::io::ErrorKind::WouldBlock | std::io::ErrorKind::TimedOut
+            )
         }
     }
 }

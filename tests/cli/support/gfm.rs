@@ -25,7 +25,10 @@ pub fn parse(markdown: &str) -> Parsed {
         extension.math_dollars,
     ) = (true, true, true, true, true);
     let (arena, mut parsed) = (Arena::new(), Parsed::default());
-    visit(comrak::parse_document(&arena, markdown, &options), &mut parsed);
+    visit(
+        comrak::parse_document(&arena, markdown, &options),
+        &mut parsed,
+    );
     parsed
 }
 
@@ -54,6 +57,11 @@ fn visit<'a>(node: &'a AstNode<'a>, parsed: &mut Parsed) {
 }
 
 fn tags(html: &str) -> impl Iterator<Item = String> {
-    let names = html.split('<').skip(1).map(|tag| tag.split([' ', '>']).next().unwrap_or_default());
-    names.filter(|name| !name.ends_with("code")).map(|name| format!("<{name}>"))
+    let names = html
+        .split('<')
+        .skip(1)
+        .map(|tag| tag.split([' ', '>']).next().unwrap_or_default());
+    names
+        .filter(|name| !name.ends_with("code"))
+        .map(|name| format!("<{name}>"))
 }

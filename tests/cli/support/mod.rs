@@ -24,7 +24,9 @@ impl Workspace {
 
     pub fn with(files: &[(&str, &str)]) -> Self {
         let workspace = Self::new();
-        files.iter().for_each(|(path, text)| _ = workspace.file(path, text));
+        files
+            .iter()
+            .for_each(|(path, text)| _ = workspace.file(path, text));
         workspace
     }
 
@@ -114,7 +116,10 @@ impl Workspace {
         };
         let json = |name| serde_json::from_str(&file(name)).unwrap_or_default();
         let (stdout, stderr) = (text(output.stdout), text(output.stderr));
-        let code = output.status.code().unwrap_or_else(|| panic!("killed: {stderr}"));
+        let code = output
+            .status
+            .code()
+            .unwrap_or_else(|| panic!("killed: {stderr}"));
         assert!(code <= 2, "{stderr}");
         Run {
             code,
@@ -143,8 +148,17 @@ impl Run {
     /// Checks the status, and that the exit code and the sums agree with it.
     #[track_caller]
     pub fn is(&self, status: &str) -> &Self {
-        assert_eq!(self.results["status"], status, "{}{}", self.stdout, self.stderr);
-        assert_eq!(["pass", "fail", "error"][self.code as usize], status, "{}", self.stderr);
+        assert_eq!(
+            self.results["status"], status,
+            "{}{}",
+            self.stdout, self.stderr
+        );
+        assert_eq!(
+            ["pass", "fail", "error"][self.code as usize],
+            status,
+            "{}",
+            self.stderr
+        );
         let sum: u64 = ["passed", "failed", "errored", "invalid", "skipped"]
             .iter()
             .map(|key| self.count(key))
@@ -156,9 +170,16 @@ impl Run {
     /// Checks for an error entry that says `words`.
     #[track_caller]
     pub fn errs(&self, words: &str) -> &Self {
-        let errors: Vec<_> =
-            self.is("error").tests().iter().filter_map(|test| test["error"].as_str()).collect();
-        assert!(errors.iter().any(|error| error.contains(words)), "no {words:?} in {errors:#?}");
+        let errors: Vec<_> = self
+            .is("error")
+            .tests()
+            .iter()
+            .filter_map(|test| test["error"].as_str())
+            .collect();
+        assert!(
+            errors.iter().any(|error| error.contains(words)),
+            "no {words:?} in {errors:#?}"
+        );
         self
     }
 
@@ -166,12 +187,20 @@ impl Run {
     #[track_caller]
     pub fn refuses(&self, words: &str) {
         assert_eq!(self.code, 2, "{}", self.stdout);
-        assert!(self.stderr.contains(words), "no {words:?} in {}", self.stderr);
+        assert!(
+            self.stderr.contains(words),
+            "no {words:?} in {}",
+            self.stderr
+        );
     }
 
     #[track_caller]
     pub fn shows(&self, words: &str) -> &Self {
-        assert!(self.markdown.contains(words), "no {words:?} in:\n{}", self.markdown);
+        assert!(
+            self.markdown.contains(words),
+            "no {words:?} in:\n{}",
+            self.markdown
+        );
         self
     }
 
@@ -215,12 +244,18 @@ impl Run {
 
     /// A field of the first failure.
     pub fn failure(&self, field: &str) -> &str {
-        self.evidence["failures"][0][field].as_str().unwrap_or_default()
+        self.evidence["failures"][0][field]
+            .as_str()
+            .unwrap_or_default()
     }
 }
 
 pub fn column<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
-    list.as_array().unwrap().iter().map(|item| item[key].as_str().unwrap_or_default()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item[key].as_str().unwrap_or_default())
+        .collect()
 }
 
 fn pair(ratio: &Value) -> [u64; 2] {

@@ -23,7 +23,10 @@ pub fn fail(name: &str, text: &str) -> String {
 }
 
 pub fn junit(cases: &[String]) -> String {
-    format!("<testsuite name=\"shop\">\n{}\n</testsuite>\n", cases.join("\n"))
+    format!(
+        "<testsuite name=\"shop\">\n{}\n</testsuite>\n",
+        cases.join("\n")
+    )
 }
 
 pub fn green() -> String {
@@ -62,11 +65,18 @@ pub fn bom(mut parts: Value) -> String {
 
 /// A hunk that adds `count` lines, the first of which is `start`.
 pub fn hunk(start: u32, count: u32) -> String {
-    format!("@@ -{},0 +{start},{count} @@\n{}", start - 1, "+new\n".repeat(count as usize))
+    format!(
+        "@@ -{},0 +{start},{count} @@\n{}",
+        start - 1,
+        "+new\n".repeat(count as usize)
+    )
 }
 
 pub fn diff(path: &str, start: u32, count: u32) -> String {
-    format!("diff --git a/{path} b/{path}\n--- a/{path}\n+++ b/{path}\n{}", hunk(start, count))
+    format!(
+        "diff --git a/{path} b/{path}\n--- a/{path}\n+++ b/{path}\n{}",
+        hunk(start, count)
+    )
 }
 
 /// One report per format from `tests/fixtures/formats`: the format's name, the file's name and its text.
@@ -91,5 +101,9 @@ pub fn samples() -> Vec<(String, String, String)> {
 }
 
 pub fn sample(format: &str) -> String {
-    samples().into_iter().find(|(name, ..)| name == format).unwrap().2
+    samples()
+        .into_iter()
+        .find(|(name, ..)| name == format)
+        .unwrap()
+        .2
 }

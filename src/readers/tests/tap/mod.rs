@@ -47,13 +47,22 @@ fn recognises(head: &Head) -> bool {
 
 /// `1..5`, perhaps with a reason.
 fn plan(line: &str) -> Option<usize> {
-    line.strip_prefix("1..")?.split('#').next()?.trim().parse().ok()
+    line.strip_prefix("1..")?
+        .split('#')
+        .next()?
+        .trim()
+        .parse()
+        .ok()
 }
 
 /// Whether the point is `ok`, and what follows that word.
 fn point(line: &str) -> Option<(bool, &str)> {
-    let (ok, rest) = line.strip_prefix("not ").map_or((true, line), |rest| (false, rest));
-    let rest = rest.strip_prefix("ok").filter(|rest| rest.is_empty() || rest.starts_with(' '))?;
+    let (ok, rest) = line
+        .strip_prefix("not ")
+        .map_or((true, line), |rest| (false, rest));
+    let rest = rest
+        .strip_prefix("ok")
+        .filter(|rest| rest.is_empty() || rest.starts_with(' '))?;
     Some((ok, rest))
 }
 
@@ -90,7 +99,9 @@ fn read_piece(piece: &Piece) -> Result<Vec<Entry>> {
             (None, Some(_)) if line == "---" && indent > 0 => yaml_indent = Some(indent),
             _ if line.starts_with("# Subtest") => {}
             (None, point) if line.starts_with('#') => {
-                point.into_iter().for_each(|point| point.read_comment(&line[1..]));
+                point
+                    .into_iter()
+                    .for_each(|point| point.read_comment(&line[1..]));
                 heading = Some(line[1..].trim()).filter(|_| indent == 0);
             }
             _ => match (point(line), plan(line)) {
@@ -122,7 +133,11 @@ fn read_piece(piece: &Piece) -> Result<Vec<Entry>> {
 fn read(source: &Source) -> Result<Report> {
     let (mut items, mut stream) = (Vec::new(), Stream::default());
     items.open(Role::Root, "tap");
-    for entry in source.in_pieces(&["\nok ", "\nnot ok "], read_piece, Ok)?.into_iter().flatten() {
+    for entry in source
+        .in_pieces(&["\nok ", "\nnot ok "], read_piece, Ok)?
+        .into_iter()
+        .flatten()
+    {
         match entry {
             Entry::Version => {
                 if stream.has_points() {

@@ -15,7 +15,10 @@ pub struct Point {
 
 impl Point {
     pub fn new(ok: bool, text: &str) -> Self {
-        let text = text.trim_start().trim_start_matches(|c: char| c.is_ascii_digit()).trim_start();
+        let text = text
+            .trim_start()
+            .trim_start_matches(|c: char| c.is_ascii_digit())
+            .trim_start();
         let has_dash = text.starts_with('-');
         let text = &text[has_dash.into()..];
         let opens_directive = |(at, _): &(usize, &str)| {
@@ -23,7 +26,9 @@ impl Point {
             let is_escaped =
                 (text[..*at].len() - text[..*at].trim_end_matches('\\').len()) % 2 == 1;
             !is_escaped
-                && ["skip", "todo", "time"].iter().any(|known| word.eq_ignore_ascii_case(known))
+                && ["skip", "todo", "time"]
+                    .iter()
+                    .any(|known| word.eq_ignore_ascii_case(known))
         };
         let (name, directive) = match text.match_indices('#').find(opens_directive) {
             Some((at, _)) => (&text[..at], text[at + 1..].trim()),
@@ -39,7 +44,12 @@ impl Point {
             case.outcome = Outcome::Skip;
             case.detail_mut().message = directive.into();
         }
-        Self { case, is_suite: false, has_dash, has_yaml: false }
+        Self {
+            case,
+            is_suite: false,
+            has_dash,
+            has_yaml: false,
+        }
     }
 
     /// Producers that write no YAML explain a failure in comments.
@@ -55,13 +65,21 @@ impl Point {
         let indent = lines.first().map_or(0, |line| indent_of(line));
         let (mut detail, mut sides) = (Detail::default(), (None, None));
         for block in lines.chunk_by(|_, next| indent_of(next) > indent) {
-            let Some((key, inline)) = block[0].trim().split_once(':') else { continue };
+            let Some((key, inline)) = block[0].trim().split_once(':') else {
+                continue;
+            };
             let inline = inline.trim();
             let value = || match block {
                 [_] => inline.into(),
                 _ => dedent(block[1..].iter().copied()),
             };
-            let text = || if block.len() == 1 { unquoted(inline).into() } else { value() };
+            let text = || {
+                if block.len() == 1 {
+                    unquoted(inline).into()
+                } else {
+                    value()
+                }
+            };
             match key {
                 "duration_ms" => {
                     self.case.seconds = number::seconds(inline).map(|millis| millis / 1000.0)
@@ -79,14 +97,23 @@ impl Point {
                         .map(|frame| format!("    at {}\n", frame.trim().trim_start_matches("at ")))
                         .collect();
                     // Where the test is declared matters only if the stack tells nothing.
-                    let at = if key == "stack" { detail.text.find("    at ") } else { None };
-                    detail.text.insert_str(at.unwrap_or(detail.text.len()), &frames);
+                    let at = if key == "stack" {
+                        detail.text.find("    at ")
+                    } else {
+                        None
+                    };
+                    detail
+                        .text
+                        .insert_str(at.unwrap_or(detail.text.len()), &frames);
                 }
                 _ => {}
             }
         }
         if self.case.failed() {
-            self.case.detail = Some(Box::new(Detail { sides: sides.0.zip(sides.1), ..detail }));
+            self.case.detail = Some(Box::new(Detail {
+                sides: sides.0.zip(sides.1),
+                ..detail
+            }));
         }
     }
 }

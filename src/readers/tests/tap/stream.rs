@@ -20,7 +20,11 @@ impl Level {
     fn check_plan(&mut self, needs_one: bool) {
         let crash = match self.planned {
             Some(planned) if planned != self.points => {
-                format!("it plans {} and lists {}.", counted(planned, "test"), self.points)
+                format!(
+                    "it plans {} and lists {}.",
+                    counted(planned, "test"),
+                    self.points
+                )
             }
             None if needs_one => "it has no plan line, so its producer may have died.".into(),
             _ => return,
@@ -45,7 +49,11 @@ impl Stream {
 
     /// Plans add up, for streams may be written one after another.
     pub fn plan(&mut self, indent: usize, count: usize) -> Result<()> {
-        let level = if indent == 0 { &mut self.top } else { self.level(indent)? };
+        let level = if indent == 0 {
+            &mut self.top
+        } else {
+            self.level(indent)?
+        };
         level.planned = Some(level.planned.unwrap_or(0).saturating_add(count));
         Ok(())
     }
@@ -58,7 +66,10 @@ impl Stream {
 
     fn level(&mut self, indent: usize) -> Result<&mut Level> {
         if indent > self.subtests.last().map_or(0, |level| level.indent) {
-            self.subtests.push(Level { indent, ..Level::default() });
+            self.subtests.push(Level {
+                indent,
+                ..Level::default()
+            });
         }
         if self.subtests.len() > MAX_NESTING {
             return Err(too_deep());
@@ -69,9 +80,10 @@ impl Stream {
     /// Takes all that is deeper than `indent`.
     fn take_subtests(&mut self, indent: usize) -> Level {
         let mut taken = Level::default();
-        for mut level in
-            self.subtests.split_off(self.subtests.partition_point(|level| level.indent <= indent))
-        {
+        for mut level in self.subtests.split_off(
+            self.subtests
+                .partition_point(|level| level.indent <= indent),
+        ) {
             level.check_plan(false);
             taken.points += level.points;
             taken.failed |= level.failed;
@@ -83,19 +95,37 @@ impl Stream {
     pub fn add(
         &mut self,
         indent: usize,
-        Point { case, is_suite, has_dash, .. }: Point,
+        Point {
+            case,
+            is_suite,
+            has_dash,
+            ..
+        }: Point,
     ) -> Result<()> {
-        let class = self.heading.clone().filter(|_| !has_dash).unwrap_or_default();
+        let class = self
+            .heading
+            .clone()
+            .filter(|_| !has_dash)
+            .unwrap_or_default();
         let subtests = self.take_subtests(indent);
         let level = self.level(indent)?;
         level.points += 1;
         level.failed |= case.failed() || subtests.failed;
         if !subtests.items.is_empty() {
-            level.items.open(Role::Suite, &case.name).extend(subtests.items);
+            level
+                .items
+                .open(Role::Suite, &case.name)
+                .extend(subtests.items);
             level.items.push(Item::Close);
         }
         if (subtests.points == 0 && !is_suite) || (case.failed() && !subtests.failed) {
-            level.items.case(Origin { class: &class, file: "" }, case);
+            level.items.case(
+                Origin {
+                    class: &class,
+                    file: "",
+                },
+                case,
+            );
         }
         Ok(())
     }
