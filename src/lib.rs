@@ -9,6 +9,7 @@
 mod change;
 mod console;
 mod discover;
+mod ecosystems;
 mod env;
 mod explain;
 mod files;

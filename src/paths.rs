@@ -33,16 +33,14 @@ pub fn normalise(stated: &str) -> Cow<'_, str> {
     for segment in path.split('/') {
         match segment {
             "" | "." => {}
-            ".." if segments.last().is_some_and(|last| *last != "..") => drop(segments.pop()),
+            ".." if segments.last().is_some_and(|last| *last != "..") => {
+                segments.pop();
+            }
             _ => segments.push(segment),
         }
     }
-    format!(
-        "{}{}",
-        if path.starts_with('/') { "/" } else { "" },
-        segments.join("/")
-    )
-    .into()
+    let top = if path.starts_with('/') { "/" } else { "" };
+    format!("{top}{}", segments.join("/")).into()
 }
 
 fn has_drive(path: &str) -> bool {
@@ -92,6 +90,22 @@ pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     }
 }
 
+/// How many trailing segments two paths share, in any letter case.
+pub fn shared_ending(a: &str, b: &str) -> usize {
+    let pairs = a.rsplit('/').zip(b.rsplit('/'));
+    pairs.take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count()
+}
+
+/// Whether a name fits a pattern, in which one `*` stands for any text.
+pub fn fits(pattern: &str, name: &str) -> bool {
+    match pattern.split_once('*') {
+        Some((start, end)) => name
+            .strip_prefix(start)
+            .is_some_and(|rest| rest.ends_with(end)),
+        None => name == pattern,
+    }
+}
+
 /// A folder and each one above it, ending with the empty top.
 pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> + Clone {
     std::iter::successors(Some(folder), |folder| {
@@ -119,7 +133,9 @@ pub fn real(path: &Path) -> PathBuf {
     let mut real = PathBuf::new();
     for part in path.components() {
         match part {
-            Component::ParentDir => drop(real.pop()),
+            Component::ParentDir => {
+                real.pop();
+            }
             Component::Normal(name) => {
                 real.push(name);
                 real = dunce::canonicalize(&real).unwrap_or(real);
@@ -136,4 +152,29 @@ pub fn is_confined(root: &Path, path: &Path) -> bool {
     real(path)
         .strip_prefix(root)
         .is_ok_and(|inside| !inside.iter().any(|name| name == ".git"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_has_one_spelling_whatever_system_wrote_it() {
+        assert_eq!(normalise(r"d:\a\.\shop\cart.js"), "D:/a/shop/cart.js");
+        assert_eq!(normalise("file:///c:/my%20shop/a.js"), "C:/my shop/a.js");
+        assert_eq!(normalise("../src//x/../a.js"), "../src/a.js");
+    }
+
+    #[test]
+    fn only_whole_segments_count() {
+        assert_eq!(below("web", "web/a.js"), Some("a.js"));
+        assert_eq!(below("web", "website/a.js"), None);
+        assert_eq!(shared_ending("/app/SRC/a.js", "webapp/src/a.js"), 2);
+        assert_eq!(extension("v1.2/Makefile"), "");
+    }
+
+    #[test]
+    fn the_two_ends_of_a_pattern_do_not_overlap() {
+        assert!(fits("a*a", "aa") && !fits("a*a", "a"));
+    }
 }

@@ -11,8 +11,7 @@ use rayon::prelude::*;
 
 use crate::model::Issue;
 use crate::readers::Claim;
-use crate::repo::Repo;
-use crate::repo::walk::{self, Folder, Tree};
+use crate::repo::{self, Folder, Repo, Tree};
 use crate::settings::{DEFAULT_OUTPUT, Settings};
 use crate::{output, paths};
 
@@ -134,11 +133,12 @@ impl Searcher<'_> {
             .repo
             .folder(&path)
             .is_none()
-            .then(|| walk::walk(&self.settings.root, start));
+            .then(|| repo::walk(&self.settings.root, start));
         let Tree {
             folders,
             foreign,
             unreadable,
+            ..
         } = own_walk.as_ref().unwrap_or(&self.repo.tree);
         let is_below =
             |folder: &&String| own_walk.is_some() || paths::below(&path, folder).is_some();

@@ -1,160 +1,168 @@
 //! Maps all the paths of one coverage report. Together they say more than each does alone.
+//!
+//! Alone, `/app/src/c.js` fits `app/src/c.js` better than `src/c.js`. But if `/app/src/a.js` and
+//! `/app/src/b.js` are `src/a.js` and `src/b.js`, then `/app` was the checkout, and it is `src/c.js`.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::resolve::Match;
-use super::{Context, File, Repo};
+use super::conventions;
+use super::ranking::{Context, Match};
+use super::resolve::Resolver;
+use super::sources::{Lookup, Sources};
+use super::tree::{File, Tree};
 use crate::model::CoverageReport;
 use crate::paths;
 
 /// Below this, handing paths to another thread costs more than mapping them.
 const PATHS_PER_TASK: usize = 256;
 
-impl Repo {
-    /// For each file of the report, its file in the repository.
-    pub fn map_coverage(
-        &self,
-        report: &CoverageReport,
-        context: &Context,
-    ) -> Vec<Option<File<'_>>> {
-        let stated: Vec<_> = report
-            .files
-            .iter()
-            .map(|file| paths::normalise(&file.path))
-            .collect();
-        let modules = self.modules_of(report);
-        let found = stated
-            .par_iter()
-            .zip(&report.files)
-            .with_min_len(PATHS_PER_TASK)
-            .map(|(path, file)| {
-                let module = file.module.as_deref().and_then(|name| modules.get(name));
-                let context = module.map_or(*context, |folder| Context {
-                    folder,
-                    component: folder,
-                });
-                self.through_sources(path, &report.sources, &context)
-                    .unwrap_or_else(|| self.resolve(path, &context))
+/// A stated path, and what it is taken to mean so far.
+struct Mapping<'s, 'r> {
+    stated: Cow<'s, str>,
+    found: Option<Match<'r>>,
+}
+
+/// For each file of the report, its file in the repository.
+pub fn map<'r>(
+    resolver: Resolver<'r>,
+    report: &CoverageReport,
+    context: &Context,
+) -> Vec<Option<File<'r>>> {
+    let sources = Sources::new(resolver, &report.sources);
+    let files = report.files.par_iter().with_min_len(PATHS_PER_TASK);
+    let mut mappings: Vec<_> = files
+        .map(|file| {
+            let stated = paths::normalise(&file.path);
+            let module = file
+                .module
+                .as_deref()
+                .and_then(|name| resolver.component_called(name));
+            let context = module.map_or(*context, Context::at);
+            let found = match sources.look_up(&stated, &context) {
+                Lookup::Found(found) => Some(found),
+                Lookup::Ambiguous => None,
+                Lookup::Unknown => resolver.resolve(&stated, &context),
+            };
+            Mapping { stated, found }
+        })
+        .collect();
+    follow_shared_checkout(&mut mappings, resolver.tree);
+    drop_rival_claims(&mut mappings);
+    if log::log_enabled!(log::Level::Debug) {
+        mappings.iter().for_each(Mapping::log);
+    }
+    mappings
+        .iter()
+        .map(|mapping| Some(mapping.found?.file))
+        .collect()
+}
+
+impl Mapping<'_, '_> {
+    fn log(&self) {
+        let stated = &self.stated;
+        match &self.found {
+            Some(found) if found.is_certain => {
+                log::debug!("coverage of {stated} is of {}", found.file.path())
+            }
+            Some(found) => log::debug!(
+                "coverage of {stated} is of {}, which ends most like it",
+                found.file.path()
+            ),
+            None => log::debug!("coverage of {stated} is of no file in the repository"),
+        }
+    }
+
+    fn is_installed(&self) -> bool {
+        conventions::installed_module(&self.stated).is_some()
+    }
+
+    /// Where the repository lay when this path was written, if the path tells.
+    fn checkout(&self) -> Option<StatedCheckout<'_>> {
+        let found = self.found.filter(|found| found.is_certain)?;
+        if !paths::is_absolute(&self.stated) || self.is_installed() {
+            return None;
+        }
+        let folder = &found.file.folder.path;
+        let shared = found.shared.min(paths::segment_count(folder) + 1);
+        Some(StatedCheckout {
+            stated: paths::ancestors(&self.stated).nth(shared)?,
+            actual: paths::ancestors(folder).nth(shared - 1)?,
+        })
+    }
+}
+
+/// A folder on the machine that wrote the report, and the repository's folder that it must have been.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct StatedCheckout<'a> {
+    stated: &'a str,
+    actual: &'a str,
+}
+
+/// Where most absolute paths agree on the checkout that they came from, all under it are taken at its word.
+fn follow_shared_checkout<'r>(mappings: &mut [Mapping<'_, 'r>], tree: &'r Tree) {
+    let checkouts: Vec<_> = mappings.iter().map(Mapping::checkout).collect();
+    let mut votes = FxHashMap::<StatedCheckout, usize>::default();
+    for checkout in checkouts.iter().flatten() {
+        *votes.entry(*checkout).or_default() += 1;
+    }
+    // In a tie, the shorter: a dependency's copy lies deeper than the checkout.
+    let most = votes
+        .into_iter()
+        .max_by_key(|(checkout, votes)| (*votes, Reverse((checkout.stated.len(), *checkout))));
+    let Some((shared, votes)) = most else {
+        return;
+    };
+    let dissenters: Vec<_> = (0..mappings.len())
+        .filter(|at| checkouts[*at] != Some(shared) && paths::is_absolute(&mappings[*at].stated))
+        .collect();
+    let stated_top = shared.stated.to_owned();
+    let actual_top = shared.actual.to_owned();
+    for at in dissenters {
+        let mapping = &mut mappings[at];
+        let inside = paths::below(&stated_top, &mapping.stated);
+        if let Some(file) = inside.and_then(|inside| tree.file(&paths::join(&actual_top, inside))) {
+            let shared = paths::shared_ending(&mapping.stated, &file.path());
+            mapping.found = Some(Match {
+                file,
+                shared,
+                is_certain: true,
             });
-        let mut found: Vec<_> = found.collect();
-        self.follow_shared_checkout(&stated, &mut found);
-        drop_rival_claims(&stated, &mut found);
-        found.into_iter().map(|found| Some(found?.file)).collect()
-    }
-
-    /// Components by their folder's name, which is what an aggregate report calls its groups.
-    fn modules_of(&self, report: &CoverageReport) -> FxHashMap<&str, &str> {
-        let has_groups = report.files.iter().any(|file| file.module.is_some());
-        let components = self
-            .tree
-            .folders
-            .iter()
-            .take_while(|_| has_groups)
-            .filter(|folder| folder.path == *folder.component);
-        components
-            .map(|folder| (paths::split(&folder.path).1, folder.path.as_str()))
-            .collect()
-    }
-
-    /// `None` where the sources tell nothing; `Some(None)` where they point to two files.
-    fn through_sources(
-        &self,
-        path: &str,
-        sources: &[String],
-        context: &Context,
-    ) -> Option<Option<Match<'_>>> {
-        let own_segments = paths::segment_count(path);
-        let sources = sources
-            .iter()
-            .filter(|source| !source.is_empty() && !paths::is_absolute(path));
-        let found = sources.filter_map(|source| {
-            let joined = format!("{source}/{path}");
-            let found = self.resolve(&paths::normalise(&joined), context)?;
-            // The source is the checkout itself, or some of its own segments matched.
-            let is_checkout = found.run == own_segments
-                && found.file.path() == paths::join(context.component, path);
-            (found.run > own_segments || is_checkout).then_some(found)
-        });
-        let found: Vec<_> = found.collect();
-        let best = found.iter().max_by_key(|found| found.run)?;
-        Some(
-            (!found
-                .iter()
-                .any(|other| other.run == best.run && !other.file.is(&best.file)))
-            .then_some(*best),
-        )
-    }
-
-    /// Where most absolute paths agree on the checkout that they came from, all under it are taken at its word.
-    fn follow_shared_checkout<'a>(&'a self, stated: &[Cow<str>], found: &mut [Option<Match<'a>>]) {
-        let mut votes = FxHashMap::<(&str, &str), usize>::default();
-        let checkouts: Vec<_> = stated
-            .iter()
-            .zip(&*found)
-            .map(|(path, found)| checkout_of(path, found.as_ref()?))
-            .collect();
-        checkouts
-            .iter()
-            .flatten()
-            .for_each(|checkout| *votes.entry(*checkout).or_default() += 1);
-        // In a tie, the shorter: a dependency's copy lies deeper than the checkout.
-        let Some((&shared, &count)) = votes.iter().max_by_key(|(checkout, count)| {
-            (**count, std::cmp::Reverse((checkout.0.len(), **checkout)))
-        }) else {
-            return;
-        };
-        for ((path, found), checkout) in stated.iter().zip(found).zip(checkouts) {
-            if checkout == Some(shared) || !paths::is_absolute(path) {
-                continue;
-            }
-            let inside = paths::below(shared.0, path);
-            match inside.and_then(|inside| self.file(&paths::join(shared.1, inside))) {
-                Some(file) => {
-                    *found = Some(Match {
-                        file,
-                        run: usize::MAX,
-                        is_sound: true,
-                    })
-                }
-                None if inside.is_some() && count > 1 && !path.contains("-packages/") => {
-                    *found = None
-                }
-                None => found.iter_mut().for_each(|found| found.is_sound = false),
-            }
+        } else if inside.is_some() && votes > 1 && !mapping.is_installed() {
+            mapping.found = None;
+        } else if let Some(found) = &mut mapping.found {
+            found.is_certain = false;
         }
     }
 }
 
-/// The stated folder, and the repository's folder that it must have been.
-fn checkout_of<'s, 'r>(stated: &'s str, found: &Match<'r>) -> Option<(&'s str, &'r str)> {
-    if !paths::is_absolute(stated) || !found.is_sound || stated.contains("-packages/") {
-        return None;
-    }
-    let run = found
-        .run
-        .min(paths::segment_count(&found.file.folder.path) + 1);
-    Some((
-        paths::ancestors(stated).nth(run)?,
-        paths::ancestors(&found.file.folder.path).nth(run - 1)?,
-    ))
-}
-
-/// Two different paths of one report are two files, so an unsound claim yields to any other.
-fn drop_rival_claims(stated: &[Cow<str>], found: &mut [Option<Match>]) {
-    let key = |found: &Match| found.file.name.as_ptr() as usize;
-    let mut claims = FxHashMap::<usize, (&str, bool)>::default();
-    for (path, found) in stated
+/// Two different paths of one report are two files, so an uncertain claim yields to any other.
+fn drop_rival_claims(mappings: &mut [Mapping]) {
+    if mappings
         .iter()
-        .zip(&*found)
-        .filter_map(|(path, found)| Some((path, found.as_ref()?)))
+        .flat_map(|mapping| &mapping.found)
+        .all(|found| found.is_certain)
     {
-        let (first, is_contested) = claims.entry(key(found)).or_insert((path, false));
-        *is_contested |= !first.eq_ignore_ascii_case(path);
+        return;
     }
-    for found in found {
-        found.take_if(|found| !found.is_sound && claims[&key(found)].1);
+    let mut first_claims = FxHashMap::<usize, &str>::default();
+    let mut contested = rustc_hash::FxHashSet::default();
+    for Mapping { stated, found } in &*mappings {
+        if let Some(Match { file, .. }) = found
+            && !first_claims
+                .entry(file.id())
+                .or_insert(stated)
+                .eq_ignore_ascii_case(stated)
+        {
+            contested.insert(file.id());
+        }
+    }
+    for mapping in mappings {
+        mapping
+            .found
+            .take_if(|found| !found.is_certain && contested.contains(&found.file.id()));
     }
 }

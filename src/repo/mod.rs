@@ -1,157 +1,139 @@
 //! The repository's files, and which of them a report means.
 
+mod conventions;
 mod coverage_paths;
 mod git;
+mod modules;
+mod ranking;
 mod resolve;
+mod sources;
 mod suffix;
 mod test_files;
-pub mod walk;
+mod tree;
+mod walk;
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
+pub use ranking::Context;
+use resolve::{Indexes, Resolver};
+pub use tree::{File, Folder, Tree};
+pub use walk::walk;
 
-pub use resolve::Context;
-pub use test_files::looks_like_test;
-use walk::{Folder, Tree};
-
-use crate::{files, paths};
-
-/// Larger files are generated, and not worth quoting.
-const MAX_SOURCE_BYTES: usize = 4 << 20;
+pub use crate::ecosystems::looks_like_test;
+use crate::model::{CoverageReport, Suite};
+use crate::paths;
 
 pub struct Repo {
     pub root: PathBuf,
     pub tree: Tree,
     /// The root as reports would state it.
     stated_root: String,
-    folders: FxHashMap<String, usize>,
-    names: OnceLock<suffix::NameIndex>,
-    /// Module path and folder.
-    go_modules: OnceLock<Vec<(String, String)>>,
-}
-
-/// A file that the walk saw. So it exists, is no link, and lies inside the root.
-#[derive(Clone, Copy)]
-pub struct File<'a> {
-    folder: &'a Folder,
-    name: &'a str,
-}
-
-impl<'a> File<'a> {
-    pub fn path(&self) -> String {
-        paths::join(&self.folder.path, self.name)
-    }
-
-    pub fn component(&self) -> &'a str {
-        &self.folder.component
-    }
-
-    pub fn is_tracked(&self) -> bool {
-        self.folder.tracks(self.name)
-    }
-
-    /// A report could name `.env`, and a comment is public.
-    pub fn may_be_quoted(&self) -> bool {
-        if self.folder.in_checkout() {
-            self.is_tracked()
-        } else {
-            !self.path().split('/').any(|name| name.starts_with('.'))
-        }
-    }
-
-    pub fn read(&self) -> Option<String> {
-        let file = std::fs::File::open(self.folder.disk.join(self.name)).ok()?;
-        files::read_all(file, 8 << 10, MAX_SOURCE_BYTES)
-            .ok()
-            .map(|bytes| files::decode(&bytes).into())
-    }
-
-    pub fn is(&self, other: &Self) -> bool {
-        std::ptr::eq(self.name, other.name)
-    }
+    indexes: Indexes,
 }
 
 impl Repo {
     pub fn open(root: &Path) -> Self {
-        let tree = walk::walk(root, root);
         Self {
             root: root.into(),
+            tree: walk(root, root),
             stated_root: paths::normalise(&root.to_string_lossy()).into(),
-            folders: tree
-                .folders
-                .iter()
-                .enumerate()
-                .map(|(at, folder)| (folder.path.clone(), at))
-                .collect(),
-            tree,
-            names: OnceLock::new(),
-            go_modules: OnceLock::new(),
+            indexes: Indexes::default(),
         }
     }
 
     /// Where the root is, as git and the forges count: empty unless `--root` names a subfolder.
     pub fn path_in_work_tree(&self) -> String {
-        paths::work_tree(&self.root)
-            .map(|top| paths::relative(top, &self.root))
+        self.place()
+            .map(|place| place.path.clone())
             .unwrap_or_default()
     }
 
     pub fn head_commit(&self) -> Option<String> {
-        git::head_commit(paths::work_tree(&self.root)?)
+        Some(self.place()?.checkout.head()?.to_string())
+    }
+
+    fn place(&self) -> Option<&tree::InCheckout> {
+        self.folder("")?.in_checkout.as_ref()
     }
 
     pub fn folder(&self, path: &str) -> Option<&Folder> {
-        self.folders.get(path).map(|at| &self.tree.folders[*at])
+        self.tree.folder(path)
     }
 
     /// The file at exactly this path.
     pub fn file(&self, path: &str) -> Option<File<'_>> {
-        let (folder, name) = paths::split(path);
-        let folder = self.folder(folder).filter(|_| !path.starts_with('/'))?;
-        Some(File {
-            folder,
-            name: folder.find(name)?,
-        })
+        self.tree.file(path)
     }
 
     /// The innermost folder at or above `folder` that has a manifest; empty for the root.
     pub fn component_of(&self, folder: &str) -> &str {
-        paths::ancestors(folder)
-            .find_map(|folder| self.folder(folder))
-            .map_or("", |folder| &folder.component)
+        self.tree.component_of(folder)
+    }
+}
+
+/// Mapping what reports state.
+impl Repo {
+    /// For the paths that the report at this path states.
+    pub fn context<'a>(&'a self, report: &'a str) -> Context<'a> {
+        let folder = paths::split(report).0;
+        Context {
+            folder,
+            component: self.component_of(folder),
+        }
+    }
+
+    /// Builds the index of names ahead of need, while no reader is waiting for it.
+    pub fn index_names(&self) {
+        self.resolver().suffixes();
+    }
+
+    /// Whether any file has the name that `stated` ends with: a cheap test before [`Self::locate`].
+    pub fn has_name_of(&self, stated: &str) -> bool {
+        self.resolver().has_name_of(stated)
+    }
+
+    /// The file that a stack frame or a test names.
+    pub fn locate(&self, stated: &str, context: &Context) -> Option<File<'_>> {
+        let file = self.resolver().locate(stated, context);
+        log::debug!("{stated} is {}", described(file));
+        file
+    }
+
+    pub fn test_file(&self, suite: &Suite, context: &Context) -> Option<File<'_>> {
+        let file = test_files::find(self.resolver(), suite, context);
+        log::debug!(
+            "the tests of {:?} are in {}",
+            suite.stated_file().unwrap_or(&suite.class),
+            described(file)
+        );
+        file
+    }
+
+    /// For each file of the report, its file in the repository.
+    pub fn map_coverage(
+        &self,
+        report: &CoverageReport,
+        context: &Context,
+    ) -> Vec<Option<File<'_>>> {
+        coverage_paths::map(self.resolver(), report, context)
     }
 
     /// The folder of a Go package.
     pub fn go_package(&self, import_path: &str, context: &Context) -> Option<String> {
-        let modules = self
-            .go_modules()
-            .iter()
-            .filter(|(module, _)| paths::below(module, import_path).is_some());
-        let (module, folder) = modules.min_by_key(|(module, folder)| {
-            (std::cmp::Reverse(module.len()), folder != context.component)
-        })?;
-        Some(paths::join(folder, paths::below(module, import_path)?))
+        self.resolver()
+            .modules()
+            .path_of(import_path, context.component)
     }
 
-    fn go_modules(&self) -> &[(String, String)] {
-        self.go_modules.get_or_init(|| {
-            let modules = self.tree.folders.iter().filter_map(|folder| {
-                let text = File {
-                    folder,
-                    name: folder.find("go.mod")?,
-                }
-                .read()?;
-                let module = text.lines().find_map(|line| {
-                    line.trim()
-                        .strip_prefix("module")?
-                        .split_whitespace()
-                        .next()
-                })?;
-                Some((module.trim_matches('"').to_owned(), folder.path.clone()))
-            });
-            modules.collect()
-        })
+    fn resolver(&self) -> Resolver<'_> {
+        Resolver {
+            tree: &self.tree,
+            root: &self.stated_root,
+            indexes: &self.indexes,
+        }
     }
+}
+
+fn described(file: Option<File>) -> String {
+    file.map_or_else(|| "no file of the repository".into(), |file| file.path())
 }

@@ -1,122 +1,131 @@
-//! From one stated path to one file of the repository, or to none: a wrong file is worse.
+//! From one stated path to one file of the repository, or to none.
+//!
+//! Reports state paths as their tool saw them: `src/cart.js` from some working folder,
+//! `/app/src/cart.js` in a container, `example.com/shop/cart.go` as an import. The exact readings
+//! are tried first. Failing those, the file whose path ends most like the stated one is taken.
 
-use super::suffix::Ending;
-use super::{File, Repo};
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::conventions;
+use super::modules::{self, Modules};
+use super::ranking::{self, Context, Match, Query, Shortlists};
+use super::suffix::SuffixIndex;
+use super::tree::{File, Tree};
+use crate::ecosystems::layout::InstalledCopies;
 use crate::paths;
 
-/// Folders that hold other people's code. A path through one maps only if the repository has it too.
-const DEPENDENCY_FOLDERS: &[&str] = &[
-    "node_modules",
-    "vendor",
-    "gems",
-    ".cargo",
-    ".rustup",
-    ".m2",
-    ".nuget",
-    ".pub-cache",
-    "_deps",
-    "hostedtoolcache",
-];
-const SYSTEM_PLACES: &[&str] = &[
-    "/usr/include/",
-    "/usr/lib/",
-    "/usr/local/include/",
-    "/usr/local/lib/",
-    "/usr/local/go/",
-    "/lib/python3",
-    "/lib/ruby/",
-    "/pkg/mod/",
-    "/rustc/",
-];
-/// Where a language's packages start.
-const SOURCE_ROOTS: &[&str] = &["src", "java", "kotlin", "scala", "groovy", "lib"];
-
-/// Where the report that states a path lies.
-#[derive(Clone, Copy, Default)]
-pub struct Context<'a> {
-    pub folder: &'a str,
-    pub component: &'a str,
+/// What mapping works out about a tree. Each part is built when first needed.
+#[derive(Default)]
+pub struct Indexes {
+    suffixes: OnceLock<SuffixIndex>,
+    modules: OnceLock<Modules>,
+    /// Components by their folder's name.
+    components: OnceLock<FxHashMap<String, String>>,
+    shortlists: Shortlists,
 }
 
 #[derive(Clone, Copy)]
-pub struct Match<'a> {
-    pub file: File<'a>,
-    /// How many trailing segments of the stated path it accounts for.
-    pub run: usize,
-    /// False where only the ends agree, and nothing explains why the starts differ.
-    pub is_sound: bool,
+pub struct Resolver<'a> {
+    pub tree: &'a Tree,
+    /// The root as reports would state it.
+    pub root: &'a str,
+    pub indexes: &'a Indexes,
 }
 
-impl Repo {
-    pub fn context<'a>(&'a self, report: &'a str) -> Context<'a> {
-        let folder = paths::split(report).0;
-        Context {
-            folder,
-            component: self.component_of(folder),
-        }
+impl<'a> Resolver<'a> {
+    pub fn suffixes(&self) -> &'a SuffixIndex {
+        self.indexes
+            .suffixes
+            .get_or_init(|| SuffixIndex::new(self.tree))
     }
 
-    /// The file that a stack frame or a test names.
-    pub fn locate(&self, stated: &str, context: &Context) -> Option<File<'_>> {
-        self.resolve(&paths::normalise(stated), context)
-            .filter(|found| found.is_sound)
+    pub fn modules(&self) -> &'a Modules {
+        self.indexes.modules.get_or_init(|| Modules::new(self.tree))
+    }
+
+    /// The component whose folder has this name, which is what an aggregate report calls a module.
+    pub fn component_called(&self, name: &str) -> Option<&'a str> {
+        let components = self.indexes.components.get_or_init(|| {
+            let tops = self
+                .tree
+                .folders
+                .iter()
+                .filter(|folder| folder.path == *folder.component);
+            tops.map(|folder| (folder.name().into(), folder.path.clone()))
+                .collect()
+        });
+        components.get(name).map(String::as_str)
+    }
+
+    /// Whether any file has the name that `stated` ends with. Most frames of a stack fail this cheap test.
+    pub fn has_name_of(&self, stated: &str) -> bool {
+        let start = memchr::memrchr2(b'/', b'\\', stated.as_bytes()).map_or(0, |slash| slash + 1);
+        let may_be_escaped = stated.contains('%');
+        may_be_escaped || self.suffixes().named(&stated[start..]).is_some()
+    }
+
+    /// The file that `stated` certainly means.
+    pub fn locate(&self, stated: &str, context: &Context) -> Option<File<'a>> {
+        let found = self.resolve(&paths::normalise(stated), context);
+        found
+            .filter(|found| found.is_certain)
             .map(|found| found.file)
     }
 
     /// `stated` must be normalised.
-    pub(super) fn resolve(&self, stated: &str, context: &Context) -> Option<Match<'_>> {
+    pub fn resolve(&self, stated: &str, context: &Context) -> Option<Match<'a>> {
         let exact = |file| Match {
             file,
-            run: paths::segment_count(stated),
-            is_sound: true,
+            shared: paths::segment_count(stated),
+            is_certain: true,
         };
-        if stated.ends_with(".py")
-            && let Some((_, module)) = stated.rsplit_once("-packages/")
-        {
-            return self
-                .file(paths::below(&self.stated_root, stated).unwrap_or(stated))
+        if let Some((copies, module)) = conventions::installed_module(stated) {
+            let itself = self
+                .tree
+                .file(paths::below(self.root, stated).unwrap_or(stated));
+            return itself
                 .map(exact)
-                .or_else(|| self.installed_copy(module, context));
+                .or_else(|| self.original_of(module, copies, context));
         }
         if paths::is_absolute(stated) {
-            if let Some(inside) = paths::below(&self.stated_root, stated) {
-                return self.file(inside).map(exact);
+            if let Some(inside) = paths::below(self.root, stated) {
+                return self.tree.file(inside).map(exact);
             }
         } else if let Some(file) = self.near(stated, context) {
             return Some(exact(file));
-        } else if stated.ends_with(".go") && !self.go_modules().is_empty() {
-            let in_module = self
-                .go_package(stated, context)
-                .and_then(|path| self.file(&path));
-            let names_host = stated
-                .split_once('/')
-                .is_some_and(|(first, _)| first.trim_matches('.').contains('.'));
-            if in_module.is_some() || names_host {
-                return in_module.map(exact);
+        } else if modules::is_imported(stated) && !self.modules().is_empty() {
+            let path = self.modules().path_of(stated, context.component);
+            let file = path.and_then(|path| self.tree.file(&path));
+            if file.is_some() || modules::names_host(stated) {
+                return file.map(exact);
             }
         }
-        if paths::is_absolute(stated) && SYSTEM_PLACES.iter().any(|place| stated.contains(place)) {
+        if conventions::is_system_path(stated) {
             return None;
         }
         self.by_ending(stated.trim_start_matches("../"), context)
     }
 
-    /// Python measures the copy of a package that it installed. A lone module could be anyone's.
-    fn installed_copy(&self, module: &str, context: &Context) -> Option<Match<'_>> {
-        let found = self
-            .by_ending(module, context)
-            .filter(|found| found.run == paths::segment_count(module))?;
-        let base = Ending {
-            file: found.file,
-            run: found.run,
-        }
-        .base();
-        (base == found.file.component() || matches!(paths::split(base).1, "src" | "lib" | "python"))
-            .then_some(found)
+    /// The source of an installed module, if it lies where packages are built from. Anywhere else,
+    /// it only shares its name with a dependency's.
+    fn original_of(
+        &self,
+        module: &str,
+        copies: &InstalledCopies,
+        context: &Context,
+    ) -> Option<Match<'a>> {
+        self.by_ending(module, context).filter(|found| {
+            let base = found.base();
+            let is_built_from =
+                base == found.file.component() || copies.built_from.contains(&paths::split(base).1);
+            is_built_from && found.shared == paths::segment_count(module)
+        })
     }
 
     /// Tries the report's component, then its folder and each one above.
-    fn near(&self, stated: &str, context: &Context) -> Option<File<'_>> {
+    fn near(&self, stated: &str, context: &Context) -> Option<File<'a>> {
         let component = Some(context.component).filter(|component| !component.is_empty());
         let bases = component
             .into_iter()
@@ -124,94 +133,110 @@ impl Repo {
         let mut found = bases.filter_map(|base| {
             let path = paths::join(base, stated);
             if stated.starts_with("..") {
-                self.file(&paths::normalise(&path))
+                self.tree.file(&paths::normalise(&path))
             } else {
-                self.file(&path)
+                self.tree.file(&path)
             }
         });
         let first = found.next()?;
-        // A build folder can hold copies of the sources.
-        if !first.folder.in_checkout() || first.is_tracked() {
-            Some(first)
-        } else {
-            found.find(File::is_tracked).or(Some(first))
+        if !first.folder.is_in_checkout() || first.is_tracked() {
+            return Some(first);
         }
+        // A build folder can hold copies of the sources.
+        found.find(File::is_tracked).or(Some(first))
     }
 
-    fn by_ending(&self, stated: &str, context: &Context) -> Option<Match<'_>> {
-        let segments = paths::segment_count(stated);
-        let is_relative = !paths::is_absolute(stated);
-        let is_sound = |ending: &Ending| {
-            let base = ending.base();
-            let starts_at_top = base.is_empty()
-                || base == ending.file.component()
-                || paths::below(base, context.folder).is_some();
-            let starts_at_packages = SOURCE_ROOTS.contains(&paths::split(base).1);
-            // Kotlin and Scala may leave the common package out of their folders; Java may not.
-            let may_skip_folders = matches!(paths::extension(stated), "kt" | "scala" | "groovy");
-            ending.run == segments
-                || if is_relative {
-                    starts_at_packages && may_skip_folders
-                } else {
-                    starts_at_top || (starts_at_packages && ending.run > 1)
-                }
-        };
-        let is_own = |ending: &Ending| ending.file.component() == context.component;
-        let mut endings = self.endings(stated, true);
-        if is_relative
-            && !endings
-                .iter()
-                .any(|ending| is_own(ending) && is_sound(ending))
-            && !context.component.is_empty()
+    fn by_ending(&self, stated: &str, context: &Context) -> Option<Match<'a>> {
+        let namesakes = self.suffixes().ending_like(stated)?;
+        let query = Query::new(stated, namesakes.shared);
+        let mut matches = self
+            .indexes
+            .shortlists
+            .of(&namesakes, &query, context, self.tree);
+        let is_certainly_own =
+            |found: &Match| found.is_certain && found.file.component() == context.component;
+        let may_be_shorter =
+            !paths::is_absolute(stated) && conventions::may_skip_package_folders(stated);
+        if may_be_shorter && !context.component.is_empty() && !matches.iter().any(is_certainly_own)
         {
-            endings.extend(
-                self.endings(stated, false)
-                    .into_iter()
-                    .filter(|ending| is_own(ending) && is_sound(ending)),
+            matches.extend(
+                self.below(context.component, stated, context)
+                    .filter(is_certainly_own),
             );
         }
-        let through_dependency = stated
+        // `node_modules/pad/src/index.js` is no `src/index.js` of ours.
+        if let Some(depth) = stated
             .rsplit('/')
-            .position(|segment| DEPENDENCY_FOLDERS.contains(&segment));
-        endings.retain(|ending| through_dependency.is_none_or(|depth| ending.run > depth));
-        if let [only] = &endings[..] {
-            return Some(Match {
-                file: only.file,
-                run: only.run,
-                is_sound: is_sound(only),
-            });
+            .position(conventions::is_dependency_folder)
+        {
+            matches.retain(|found| found.shared > depth);
         }
-        let rank = |ending: &Ending| {
-            let sound = is_sound(ending);
-            let is_below = paths::below(context.component, &ending.file.folder.path).is_some();
-            let has_same_case = stated.ends_with(ending.file.name);
-            let is_tracked = ending.file.is_tracked();
-            let is_at_own_top = !is_relative && ending.base() == context.component;
-            // At the root, a report is as likely to be of the whole repository as of the root's own files.
-            let own = is_own(ending) && !context.component.is_empty();
-            (
-                own && sound,
-                ending.run,
-                sound,
-                is_at_own_top,
-                own,
-                is_below,
-                is_tracked,
-                has_same_case,
-            )
-        };
-        let ranked: Vec<_> = endings
-            .iter()
-            .map(|ending| (rank(ending), ending))
-            .collect();
-        let (top, best) = ranked.iter().max_by_key(|(rank, _)| *rank)?;
-        let is_tied = ranked
-            .iter()
-            .any(|(rank, other)| rank == top && !other.file.is(&best.file));
-        (!is_tied).then(|| Match {
-            file: best.file,
-            run: best.run,
-            is_sound: is_sound(best),
+        ranking::best(&matches, stated, context)
+    }
+
+    /// Every file with the stated name in `folder` or below it, however little else it shares.
+    fn below(
+        &self,
+        folder: &str,
+        stated: &str,
+        context: &Context,
+    ) -> impl Iterator<Item = Match<'a>> {
+        let named = self.suffixes().named(paths::split(stated).1);
+        let files = named
+            .map(|named| named.below(folder, self.tree))
+            .unwrap_or_default();
+        files.into_iter().filter_map(move |file| {
+            let file = file.in_tree(self.tree);
+            let shared = paths::shared_ending(stated, &file.path()).max(1);
+            Query::new(stated, shared).judge(file, context)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn locate(files: &[&str], report_folder: &str, stated: &str) -> Option<String> {
+        let tree = Tree::of(files);
+        let resolver = Resolver {
+            tree: &tree,
+            root: "/work",
+            indexes: &Indexes::default(),
+        };
+        let context = Context {
+            folder: report_folder,
+            component: tree.component_of(report_folder),
+        };
+        resolver.locate(stated, &context).map(|file| file.path())
+    }
+
+    #[test]
+    fn a_path_inside_the_root_is_taken_at_its_word() {
+        assert_eq!(
+            locate(&["src/a.js"], "", "/work/src/a.js").unwrap(),
+            "src/a.js"
+        );
+        assert_eq!(locate(&["src/a.js"], "", "/work/dist/src/a.js"), None);
+    }
+
+    #[test]
+    fn kotlin_may_leave_its_package_out_of_its_folders() {
+        let files = [
+            "a/build.gradle",
+            "a/src/kotlin/Cart.kt",
+            "b/build.gradle",
+            "b/src/kotlin/acme/Cart.kt",
+        ];
+        assert_eq!(locate(&files, "a/out", "acme/Cart.kt").unwrap(), files[1]);
+        assert_eq!(locate(&files, "", "acme/Cart.kt").unwrap(), files[3]);
+    }
+
+    #[test]
+    fn a_name_alone_locates_nothing_in_another_package() {
+        assert_eq!(
+            locate(&["src/java/acme/List.java"], "", "java/util/List.java"),
+            None
+        );
     }
 }

@@ -1,158 +1,236 @@
 //! Finds files by the trailing segments of their paths, in logarithmic time.
 //!
-//! Letter case is ignored, as it is on the Windows machines that write many reports.
+//! Files are sorted by name, and then by their folder read backwards: `web/src/cart.js` is filed
+//! under `cart.js`, `src/web/`. All that end like `/app/src/cart.js` are then neighbours, and each
+//! further segment narrows them by a binary search. Letter case is ignored, as it is on the Windows
+//! machines that write many reports.
 
 use std::hash::Hasher;
 use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::walk::Folder;
-use super::{File, Repo};
+use super::tree::{File, Tree};
 use crate::paths;
 
-pub struct NameIndex {
-    /// For each folder, its segments from the last to the first: `src/shop` is `shop/src/`.
+pub struct SuffixIndex {
+    /// For each folder of the tree, its segments from the last to the first.
     reversed: Vec<String>,
-    /// By name, then by reversed folder, so that files with one ending are neighbours.
-    entries: Vec<Entry>,
+    /// By name, then by reversed folder.
+    entries: Vec<FileRef>,
+    /// By the hash of a name.
     names: FxHashMap<u64, Range<usize>>,
+    /// Ranges of `entries` again, in order of path. Each is sorted when first needed.
+    in_path_order: Mutex<FxHashMap<Range<usize>, Arc<[FileRef]>>>,
 }
 
-struct Entry {
-    name: u64,
+/// A file by its place in the tree. These sort like their folders' paths.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FileRef {
     folder: u32,
     file: u32,
 }
 
-/// A file whose path ends like a stated one.
-#[derive(Clone, Copy)]
-pub struct Ending<'a> {
-    pub file: File<'a>,
-    /// How many segments they share, the name included.
-    pub run: usize,
-}
-
-impl<'a> Ending<'a> {
-    /// The part of the file's folder before the shared run.
-    pub fn base(&self) -> &'a str {
-        paths::ancestors(&self.file.folder.path)
-            .nth(self.run - 1)
-            .unwrap_or_default()
+impl FileRef {
+    pub fn in_tree(self, tree: &Tree) -> File<'_> {
+        let folder = &tree.folders[self.folder as usize];
+        File {
+            folder,
+            name: &folder.files[self.file as usize],
+        }
     }
 }
 
-impl NameIndex {
-    fn new(folders: &[Folder]) -> Self {
-        let reversed: Vec<_> = folders.iter().map(|folder| reverse(&folder.path)).collect();
-        let mut order: Vec<_> = (0..).zip(folders).collect();
-        order.sort_by_key(|(at, _)| &reversed[*at as usize]);
-        let mut entries = Vec::with_capacity(folders.iter().map(|folder| folder.files.len()).sum());
-        for (folder, listing) in order {
-            entries.extend((0..).zip(&listing.files).map(|(file, name)| Entry {
-                name: name_hash(name),
-                folder,
-                file,
-            }));
+impl SuffixIndex {
+    pub fn new(tree: &Tree) -> Self {
+        let reversed: Vec<_> = tree
+            .folders
+            .iter()
+            .map(|folder| reverse(&folder.path))
+            .collect();
+        let mut folders: Vec<_> = (0_u32..).zip(&tree.folders).collect();
+        folders.sort_unstable_by_key(|(at, _)| &reversed[*at as usize]);
+        let mut hashed =
+            Vec::with_capacity(tree.folders.iter().map(|folder| folder.files.len()).sum());
+        for (folder, listing) in folders {
+            let files = (0..).zip(&listing.files);
+            hashed.extend(files.map(|(file, name)| (name_hash(name), FileRef { folder, file })));
         }
-        entries.sort_by_key(|entry| entry.name);
+        hashed.sort_by_key(|(hash, _)| *hash);
         let mut start = 0;
-        let names = entries.chunk_by(|a, b| a.name == b.name).map(|named| {
-            start += named.len();
-            (named[0].name, start - named.len()..start)
+        let names = hashed.chunk_by(|a, b| a.0 == b.0).map(|namesakes| {
+            let range = start..start + namesakes.len();
+            start = range.end;
+            (namesakes[0].0, range)
         });
         Self {
             reversed,
             names: names.collect(),
-            entries,
+            entries: hashed.iter().map(|(_, file)| *file).collect(),
+            in_path_order: Mutex::default(),
         }
     }
-}
 
-impl Repo {
-    /// Whether any file has the name that `stated` ends with. Most frames of a stack fail this cheap test.
-    pub fn has_name_of(&self, stated: &str) -> bool {
-        let start = memchr::memrchr2(b'/', b'\\', stated.as_bytes()).map_or(0, |slash| slash + 1);
-        stated.contains('%') || !self.named(&stated[start..]).1.is_empty()
+    /// All files called `name`, and perhaps a few whose names only hash alike.
+    pub fn named(&self, name: &str) -> Option<Namesakes<'_>> {
+        let range = self.names.get(&name_hash(name))?.clone();
+        Some(Namesakes {
+            index: self,
+            range,
+            shared: 1,
+        })
     }
 
-    /// Builds the index ahead of need, while no reader is waiting for it.
-    pub fn index_names(&self) -> &NameIndex {
-        self.names
-            .get_or_init(|| NameIndex::new(&self.tree.folders))
-    }
-
-    fn named(&self, name: &str) -> (&NameIndex, &[Entry]) {
-        let index = self.index_names();
-        let range = index
-            .names
-            .get(&name_hash(name))
-            .cloned()
-            .unwrap_or_default();
-        (index, &index.entries[range])
-    }
-
-    /// Files with the name of `stated`: those that share most of its path, or all of them.
-    pub(super) fn endings(&self, stated: &str, only_longest: bool) -> Vec<Ending<'_>> {
+    /// The files that share the most trailing segments with `stated`.
+    pub fn ending_like(&self, stated: &str) -> Option<Namesakes<'_>> {
         let (folder, name) = paths::split(stated);
-        let (index, mut named) = self.named(name);
-        if named.is_empty() {
-            return Vec::new();
-        }
-        let wanted = reverse(folder);
-        let reversed = |entry: &Entry| index.reversed[entry.folder as usize].as_str();
-        for (slash, _) in wanted.match_indices('/') {
-            if !only_longest || named.len() == 1 {
-                break;
-            }
-            let prefix = &wanted[..=slash];
-            let from = &named[named.partition_point(|entry| reversed(entry) < prefix)..];
-            match from.partition_point(|entry| reversed(entry).starts_with(prefix)) {
-                0 => break,
-                count => named = &from[..count],
-            }
-        }
-        let endings = named.iter().map(|entry| {
-            let folder = &self.tree.folders[entry.folder as usize];
-            let shared = reversed(entry)
-                .bytes()
-                .zip(wanted.bytes())
-                .take_while(|(a, b)| a == b);
-            let run = 1 + shared.filter(|(byte, _)| *byte == b'/').count();
-            Ending {
-                file: File {
-                    folder,
-                    name: &folder.files[entry.file as usize],
-                },
-                run,
-            }
-        });
-        endings
-            .filter(|ending| ending.file.name.eq_ignore_ascii_case(name))
-            .collect()
+        let named = self.named(name)?;
+        let (within, folders) = narrow(named.files(), &reverse(folder), |file| self.reversed(file));
+        let start = named.range.start;
+        Some(Namesakes {
+            index: self,
+            range: start + within.start..start + within.end,
+            shared: 1 + folders,
+        })
+    }
+
+    fn reversed(&self, file: FileRef) -> &str {
+        &self.reversed[file.folder as usize]
     }
 }
 
-fn reverse(folder: &str) -> String {
+/// Files that end alike.
+pub struct Namesakes<'a> {
+    index: &'a SuffixIndex,
+    range: Range<usize>,
+    /// How many trailing segments they share with what was asked for, the name included.
+    pub shared: usize,
+}
+
+impl<'a> Namesakes<'a> {
+    pub fn files(&self) -> &'a [FileRef] {
+        &self.index.entries[self.range.clone()]
+    }
+
+    /// Those directly in `folder`.
+    pub fn in_folder(&self, folder: &str) -> &'a [FileRef] {
+        let wanted = reverse(folder);
+        let files = self.files();
+        let from =
+            &files[files.partition_point(|file| self.index.reversed(*file) < wanted.as_str())..];
+        &from[..from.partition_point(|file| self.index.reversed(*file) == wanted)]
+    }
+
+    /// Those in `folder` or below it.
+    pub fn below(&self, folder: &str, tree: &Tree) -> Vec<FileRef> {
+        if folder.is_empty() {
+            return self.files().into();
+        }
+        let sorted = self.in_path_order();
+        let path_of = |file: &FileRef| file.in_tree(tree).folder.path.as_str();
+        let starting_at =
+            |path: &str| sorted[sorted.partition_point(|file| path_of(file) < path)..].iter();
+        // `web-admin` sorts between `web` and `web/src`.
+        let prefix = format!("{folder}/");
+        let inside = starting_at(folder).take_while(|file| path_of(file) == folder);
+        let deeper = starting_at(&prefix).take_while(|file| path_of(file).starts_with(&prefix));
+        inside.chain(deeper).copied().collect()
+    }
+
+    fn in_path_order(&self) -> Arc<[FileRef]> {
+        let mut known = self
+            .index
+            .in_path_order
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let sorted = known.entry(self.range.clone()).or_insert_with(|| {
+            let mut files = self.files().to_vec();
+            files.sort_unstable();
+            files.into()
+        });
+        Arc::clone(sorted)
+    }
+}
+
+/// Of items sorted by their reversed paths, those that share the most segments with `wanted`, and
+/// how many that is.
+pub fn narrow<'a, T: Copy>(
+    items: &[T],
+    wanted: &str,
+    reversed: impl Fn(T) -> &'a str,
+) -> (Range<usize>, usize) {
+    let mut range = 0..items.len();
+    let mut shared = 0;
+    for (slash, _) in wanted.match_indices('/') {
+        let prefix = &wanted[..=slash];
+        let start =
+            range.start + items[range.clone()].partition_point(|item| reversed(*item) < prefix);
+        let count =
+            items[start..range.end].partition_point(|item| reversed(*item).starts_with(prefix));
+        if count == 0 {
+            break;
+        }
+        range = start..start + count;
+        shared += 1;
+    }
+    (range, shared)
+}
+
+/// `src/Shop` is `shop/src/`.
+pub fn reverse(folder: &str) -> String {
     let mut reversed = String::with_capacity(folder.len() + 1);
-    reversed.extend(
-        folder
-            .rsplit('/')
-            .filter(|segment| !segment.is_empty())
-            .flat_map(|segment| [segment, "/"]),
-    );
+    for segment in folder.rsplit('/').filter(|segment| !segment.is_empty()) {
+        reversed.push_str(segment);
+        reversed.push('/');
+    }
     reversed.make_ascii_lowercase();
     reversed
 }
 
 /// Setting one bit of each byte makes both cases of a letter alike, eight bytes at a time.
 fn name_hash(name: &str) -> u64 {
+    const LOWER_CASE: u64 = u64::from_ne_bytes([0x20; 8]);
     let mut hasher = rustc_hash::FxHasher::default();
     for chunk in name.as_bytes().chunks(8) {
         let word = chunk
             .iter()
             .fold(0, |word, byte| word << 8 | u64::from(*byte));
-        hasher.write_u64(word | u64::from_ne_bytes([0x20; 8]));
+        hasher.write_u64(word | LOWER_CASE);
     }
     hasher.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn paths_of(files: &[FileRef], tree: &Tree) -> Vec<String> {
+        files.iter().map(|file| file.in_tree(tree).path()).collect()
+    }
+
+    #[test]
+    fn the_longest_ending_is_found_in_any_letter_case() {
+        let tree = Tree::of(&["a.js", "api/src/a.js", "web/src/a.js", "web/lib/a.js"]);
+        let index = SuffixIndex::new(&tree);
+        let found = index.ending_like("C:/app/SRC/A.js").unwrap();
+        assert_eq!(
+            paths_of(found.files(), &tree),
+            ["api/src/a.js", "web/src/a.js"]
+        );
+        assert_eq!(found.shared, 2);
+        assert!(index.ending_like("src/b.js").is_none());
+    }
+
+    #[test]
+    fn a_folder_holds_nothing_of_a_sibling_with_a_longer_name() {
+        let tree = Tree::of(&["web/a.js", "web-admin/a.js", "web/src/a.js", "webs/a.js"]);
+        let index = SuffixIndex::new(&tree);
+        let named = index.named("a.js").unwrap();
+        assert_eq!(
+            paths_of(&named.below("web", &tree), &tree),
+            ["web/a.js", "web/src/a.js"]
+        );
+        assert_eq!(paths_of(named.in_folder("web"), &tree), ["web/a.js"]);
+    }
 }

@@ -1,230 +1,156 @@
 //! Lists a tree once, in parallel, with no `stat` per file. Links are never followed.
+//!
+//! Dependencies and caches are not entered. Some are known by name (`node_modules`), and some only
+//! by what they hold: any folder with a `pyvenv.cfg` is a virtual environment. So each folder is
+//! listed whole before it is judged, which the usual crates for walking do not offer.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::conventions;
 use super::git::Checkout;
+use super::tree::{Folder, InCheckout, Tree};
 use crate::paths;
-
-/// Dependencies, caches and tools' own state: neither the repository's files nor this job's results.
-const FOREIGN_FOLDERS: &[&str] = &[
-    ".git",
-    ".hg",
-    ".svn",
-    "node_modules",
-    "bower_components",
-    "site-packages",
-    "__pycache__",
-    ".tox",
-    ".nox",
-    ".m2",
-    ".gradle",
-    ".ivy2",
-    ".cargo",
-    ".rustup",
-    ".npm",
-    ".yarn",
-    ".pnpm-store",
-    ".nx",
-    ".turbo",
-    ".nuget",
-    ".bundle",
-    ".pub-cache",
-    ".dart_tool",
-    ".terraform",
-    ".pytest_cache",
-    ".mypy_cache",
-    ".ruff_cache",
-    ".nyc_output",
-];
-/// Copied resources and Go's module cache.
-const FOREIGN_PAIRS: &[(&str, &str)] = &[
-    ("target", "test-classes"),
-    ("target", "classes"),
-    ("build", "resources"),
-    ("pkg", "mod"),
-];
-const MANIFESTS: &[&str] = &[
-    "Cargo.toml",
-    "package.json",
-    "deno.json",
-    "go.mod",
-    "pom.xml",
-    "build.gradle",
-    "build.gradle.kts",
-    "build.sbt",
-    "pyproject.toml",
-    "setup.py",
-    "setup.cfg",
-    "composer.json",
-    "Gemfile",
-    "pubspec.yaml",
-    "mix.exs",
-    "Package.swift",
-];
-const MANIFEST_ENDINGS: &[&str] = &[".csproj", ".fsproj", ".vbproj", ".gemspec"];
-
-#[derive(Default)]
-pub struct Tree {
-    /// In order of path.
-    pub folders: Vec<Folder>,
-    /// Folders that were not entered.
-    pub foreign: Vec<String>,
-    /// Path and cause.
-    pub unreadable: Vec<(String, String)>,
-}
-
-pub struct Folder {
-    /// Relative to the root.
-    pub path: String,
-    pub disk: PathBuf,
-    pub component: Arc<str>,
-    /// Regular files, in order.
-    pub files: Vec<Box<str>>,
-    /// Regular files whose names are not UTF-8.
-    pub odd_files: Vec<OsString>,
-    /// Links, pipes and the like.
-    pub special: Vec<String>,
-    /// Its work tree, and its path in that.
-    checkout: Option<(Arc<Checkout>, String)>,
-}
-
-impl Folder {
-    pub fn find(&self, name: &str) -> Option<&str> {
-        self.files
-            .binary_search_by(|file| (**file).cmp(name))
-            .ok()
-            .map(|at| &*self.files[at])
-    }
-
-    pub fn has(&self, name: &str) -> bool {
-        self.find(name).is_some()
-    }
-
-    pub fn in_checkout(&self) -> bool {
-        self.checkout.is_some()
-    }
-
-    pub fn tracks(&self, name: &str) -> bool {
-        self.checkout
-            .as_ref()
-            .is_some_and(|(checkout, path)| checkout.tracks(&paths::join(path, name)))
-    }
-
-    fn new(
-        path: String,
-        disk: PathBuf,
-        component: Arc<str>,
-        checkout: Option<(Arc<Checkout>, String)>,
-    ) -> Self {
-        Self {
-            path,
-            disk,
-            component,
-            checkout,
-            files: Vec::new(),
-            odd_files: Vec::new(),
-            special: Vec::new(),
-        }
-    }
-
-    fn child(&self, name: &OsString) -> Self {
-        let text = name.to_string_lossy();
-        let checkout = self
-            .checkout
-            .as_ref()
-            .map(|(checkout, path)| (Arc::clone(checkout), paths::join(path, &text)));
-        Self::new(
-            paths::join(&self.path, &text),
-            self.disk.join(name),
-            Arc::clone(&self.component),
-            checkout,
-        )
-    }
-
-    /// Returns the names of its subfolders.
-    fn list(&mut self) -> std::io::Result<Vec<OsString>> {
-        let mut subfolders = Vec::new();
-        for entry in std::fs::read_dir(&self.disk)? {
-            let entry = entry?;
-            let (name, kind) = (entry.file_name(), entry.file_type()?);
-            if name == ".git" {
-                self.checkout = Some((Arc::new(Checkout::new(&self.disk)), String::new()));
-            } else if kind.is_dir() {
-                subfolders.push(name);
-            } else if !kind.is_file() {
-                self.special.push(name.to_string_lossy().into());
-            } else {
-                match name.into_string() {
-                    Ok(name) => self.files.push(name.into()),
-                    Err(name) => self.odd_files.push(name),
-                }
-            }
-        }
-        self.files.sort_unstable();
-        let is_manifest = |name: &str| {
-            MANIFESTS.contains(&name) || MANIFEST_ENDINGS.iter().any(|end| name.ends_with(end))
-        };
-        if self.files.iter().any(|name| is_manifest(name)) {
-            self.component = self.path.as_str().into();
-        }
-        Ok(subfolders)
-    }
-
-    /// Whether its contents show it to be installed packages.
-    fn is_installation(&self, subfolders: &[OsString]) -> bool {
-        let has_folder = |name: &str| subfolders.iter().any(|folder| folder == name);
-        // A project's own code can have a folder called `vendor` too.
-        let is_vendored =
-            || self.has("modules.txt") || self.has("autoload.php") || has_folder("bundle");
-        self.has("pyvenv.cfg")
-            || has_folder("conda-meta")
-            || (paths::split(&self.path).1 == "vendor" && is_vendored())
-    }
-}
 
 /// `start` itself is always entered.
 pub fn walk(root: &Path, start: &Path) -> Tree {
-    let checkout = paths::work_tree(start)
-        .map(|top| (Arc::new(Checkout::new(top)), paths::relative(top, start)));
-    let first = Folder::new(
+    let in_checkout = paths::work_tree(start).map(|top| InCheckout {
+        checkout: Arc::new(Checkout::new(top)),
+        path: paths::relative(top, start),
+    });
+    let first = unlisted(
         paths::relative(root, start),
         start.into(),
         "".into(),
-        checkout,
+        in_checkout,
     );
-    let tree = Mutex::default();
-    rayon::scope(|scope| visit(scope, &tree, first, true));
-    let mut tree: Tree = tree.into_inner().unwrap_or_else(PoisonError::into_inner);
-    // A walk that starts above the root comes down through it, and `../shop/src` is `src`.
-    for folder in tree.folders.iter_mut().filter(|_| !start.starts_with(root)) {
-        folder.path = paths::relative(root, &folder.disk);
-    }
-    tree.folders.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-    tree.foreign.sort_unstable();
-    tree.unreadable.sort_unstable();
-    tree
-}
-
-fn visit<'a>(scope: &rayon::Scope<'a>, tree: &'a Mutex<Tree>, mut folder: Folder, is_start: bool) {
-    let shared = || tree.lock().unwrap_or_else(PoisonError::into_inner);
-    let subfolders = match folder.list() {
-        Ok(subfolders) if is_start || !folder.is_installation(&subfolders) => subfolders,
-        Ok(_) => return shared().foreign.push(folder.path),
-        Err(error) => return shared().unreadable.push((folder.path, error.to_string())),
+    let walk = Walk {
+        start,
+        seen: Mutex::default(),
     };
-    let is_cargo_profile = subfolders.iter().any(|name| name == ".fingerprint");
-    for name in &subfolders {
-        let child = folder.child(name);
-        let pair = (paths::split(&folder.path).1, paths::split(&child.path).1);
-        let is_cargo_state =
-            is_cargo_profile && matches!(pair.1, ".fingerprint" | "build" | "deps" | "incremental");
-        if FOREIGN_FOLDERS.contains(&pair.1) || FOREIGN_PAIRS.contains(&pair) || is_cargo_state {
-            shared().foreign.push(child.path);
-        } else {
-            scope.spawn(move |scope| visit(scope, tree, child, false));
+    rayon::scope(|scope| walk.visit(scope, first));
+    let mut seen = walk
+        .seen
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner);
+    if !start.starts_with(root) {
+        // A walk that starts above the root comes down through it, and `../shop/src` is `src`.
+        for folder in &mut seen.folders {
+            folder.path = paths::relative(root, &folder.disk);
         }
     }
-    shared().folders.push(folder);
+    Tree::new(seen.folders, seen.foreign, seen.unreadable)
+}
+
+struct Walk<'a> {
+    start: &'a Path,
+    seen: Mutex<Seen>,
+}
+
+#[derive(Default)]
+struct Seen {
+    folders: Vec<Folder>,
+    foreign: Vec<String>,
+    unreadable: Vec<(String, String)>,
+}
+
+impl Walk<'_> {
+    fn visit<'s>(&'s self, scope: &rayon::Scope<'s>, mut folder: Folder) {
+        let subfolders = match list(&mut folder) {
+            Ok(subfolders) => subfolders,
+            Err(error) => {
+                return self
+                    .seen()
+                    .unreadable
+                    .push((folder.path, error.to_string()));
+            }
+        };
+        let has_subfolder = |name: &str| subfolders.iter().any(|subfolder| subfolder == name);
+        let has_entry = |name: &str| folder.has(name) || has_subfolder(name);
+        if conventions::is_installation(folder.name(), has_entry) && folder.disk != self.start {
+            return self.seen().foreign.push(folder.path);
+        }
+        let build_state = conventions::build_state(has_subfolder);
+        for name in &subfolders {
+            let child = child_of(&folder, name);
+            if conventions::is_foreign_folder(folder.name(), child.name())
+                || build_state.contains(&child.name())
+            {
+                self.seen().foreign.push(child.path);
+            } else {
+                scope.spawn(move |scope| self.visit(scope, child));
+            }
+        }
+        self.seen().folders.push(folder);
+    }
+
+    fn seen(&self) -> MutexGuard<'_, Seen> {
+        self.seen.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Fills in a folder's files, and returns the names of its subfolders.
+fn list(folder: &mut Folder) -> std::io::Result<Vec<OsString>> {
+    let mut subfolders = Vec::new();
+    for entry in std::fs::read_dir(&folder.disk)? {
+        let entry = entry?;
+        let name = entry.file_name();
+        let kind = entry.file_type()?;
+        if name == ".git" {
+            folder.in_checkout = Some(InCheckout {
+                checkout: Arc::new(Checkout::new(&folder.disk)),
+                path: String::new(),
+            });
+        } else if kind.is_dir() {
+            subfolders.push(name);
+        } else if kind.is_file() {
+            match name.into_string() {
+                Ok(name) => folder.files.push(name.into()),
+                Err(name) => folder.odd_files.push(name),
+            }
+        } else {
+            folder.special.push(name.to_string_lossy().into());
+        }
+    }
+    folder.files.sort_unstable();
+    if folder
+        .files
+        .iter()
+        .any(|name| conventions::is_manifest(name))
+    {
+        folder.component = folder.path.as_str().into();
+    }
+    Ok(subfolders)
+}
+
+fn child_of(parent: &Folder, name: &OsStr) -> Folder {
+    let text = name.to_string_lossy();
+    let in_checkout = parent.in_checkout.as_ref().map(|place| InCheckout {
+        checkout: Arc::clone(&place.checkout),
+        path: paths::join(&place.path, &text),
+    });
+    unlisted(
+        paths::join(&parent.path, &text),
+        parent.disk.join(name),
+        Arc::clone(&parent.component),
+        in_checkout,
+    )
+}
+
+fn unlisted(
+    path: String,
+    disk: PathBuf,
+    component: Arc<str>,
+    in_checkout: Option<InCheckout>,
+) -> Folder {
+    Folder {
+        path,
+        disk,
+        component,
+        files: Vec::new(),
+        odd_files: Vec::new(),
+        special: Vec::new(),
+        in_checkout,
+    }
 }

@@ -1,7 +1,7 @@
 //! From the paths that reports state to the repository's files.
 
-use crate::support::reports::lcov;
-use crate::support::{Workspace, column};
+use crate::support::reports::{green, lcov};
+use crate::support::{Workspace, column, git};
 
 /// The repository's files that a report at `report` with these paths is found to cover.
 fn mapped(files: &[&str], report: &str, stated: &[&str]) -> Vec<String> {
@@ -218,4 +218,55 @@ fn a_tests_source_comes_from_its_file_or_its_class() {
         column(&run.results["tests"], "group"),
         ["", "", "java/acme", "", "", "", ""]
     );
+}
+
+#[test]
+fn the_commit_is_found_however_git_stores_it() {
+    for storage in [
+        &["--ref-format=files"][..],
+        &["--ref-format=reftable"],
+        &["--ref-format=reftable", "--object-format=sha256"],
+    ] {
+        let workspace = Workspace::with(&[("junit.xml", &green())]);
+        // Git before 2.45 has no reftable.
+        let init = git::command(
+            &workspace,
+            &[&["init", "-q", "-b", "zeta"], storage].concat(),
+        )
+        .status();
+        if !init.unwrap().success() {
+            git::run(&workspace, &["init", "-q", "-b", "zeta"]);
+        }
+        let is_found = || {
+            let head = git::run(&workspace, &["rev-parse", "HEAD"]);
+            assert_eq!(workspace.run(&[]).evidence["commit"], head, "{storage:?}");
+        };
+        git::run(&workspace, &["commit", "--allow-empty", "-m", "First"]);
+        is_found();
+        // Enough to fill several blocks of a table.
+        let updates: String = (0..400)
+            .map(|nth| format!("create refs/heads/topic-{nth} HEAD\n"))
+            .collect();
+        std::fs::write(workspace.outside("updates"), updates).unwrap();
+        let updates = std::fs::File::open(workspace.outside("updates")).unwrap();
+        assert!(
+            git::command(&workspace, &["update-ref", "--stdin"])
+                .stdin(updates)
+                .status()
+                .unwrap()
+                .success()
+        );
+        git::run(&workspace, &["pack-refs", "--all"]);
+        is_found();
+        git::run(&workspace, &["commit", "--allow-empty", "-m", "Second"]);
+        is_found();
+        git::run(&workspace, &["worktree", "add", "linked", "topic-7"]);
+        let linked = workspace.run(&["--root", "linked", "junit.xml"]);
+        assert_eq!(
+            linked.evidence["commit"],
+            git::run(&workspace, &["rev-parse", "topic-7"])
+        );
+        git::run(&workspace, &["checkout", "--detach", "HEAD~"]);
+        is_found();
+    }
 }

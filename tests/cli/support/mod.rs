@@ -1,6 +1,7 @@
 //! A scratch repository to run debrief in, and what a run leaves behind.
 
 pub mod gfm;
+pub mod git;
 pub mod reports;
 
 use std::path::{Path, PathBuf};

@@ -1,0 +1,75 @@
+//! Where a language keeps things: the facts by which files are found and paths are mapped.
+
+/// In the name of a file or a folder, one `*` stands for any text.
+pub struct Layout {
+    /// Files that make their folder a component.
+    pub manifests: &'static [&'static str],
+    /// Folders of dependencies, caches and copies, as `name` or `parent/name`. They hold neither
+    /// the repository's files nor this job's results.
+    pub foreign_folders: &'static [&'static str],
+    /// Entries that show their folder to hold installed packages, as `entry` or `folder/entry`.
+    pub installation_marks: &'static [&'static str],
+    /// Sibling folders that are a build tool's own wherever the first of them is present.
+    pub build_state: &'static [&'static str],
+    /// A stated path through one of these maps only if the repository has that folder too.
+    pub dependency_folders: &'static [&'static str],
+    /// Parts of absolute paths that lead into the toolchain or the system.
+    pub system_places: &'static [&'static str],
+    /// Folders in which its packages start.
+    pub source_roots: &'static [&'static str],
+    /// Extensions of files that may leave their common package out of their folders.
+    pub loose_packages: &'static [&'static str],
+    /// By extension, how a test's class name leads to its file.
+    pub class_files: &'static [(&'static str, ClassFile)],
+    /// Extensions by which the name of a class or a suite is taken for a file.
+    pub suite_files: &'static [&'static str],
+    /// The same, where the name must have a folder too: `cart.py` could be a module's name.
+    pub suite_paths: &'static [&'static str],
+    pub installed_copies: Option<InstalledCopies>,
+    pub import_paths: Option<ImportPaths>,
+}
+
+impl Layout {
+    pub const EMPTY: Self = Self {
+        manifests: &[],
+        foreign_folders: &[],
+        installation_marks: &[],
+        build_state: &[],
+        dependency_folders: &[],
+        system_places: &[],
+        source_roots: &[],
+        loose_packages: &[],
+        class_files: &[],
+        suite_files: &[],
+        suite_paths: &[],
+        installed_copies: None,
+        import_paths: None,
+    };
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ClassFile {
+    /// `com.acme.CartTest` is in `com/acme/CartTest.java`.
+    Path,
+    /// `Shop.Tests.TaxTests` is in a `TaxTests.cs`, in any folder.
+    Name,
+    /// `tests.test_cart.TestTotal` is in `tests/test_cart.py`.
+    Module,
+}
+
+/// For a language whose tests may run an installed copy of the project.
+pub struct InstalledCopies {
+    pub extension: &'static str,
+    /// What precedes the module's own path in the path of a copy.
+    pub marker: &'static str,
+    /// Folders from which a project's packages are installed, besides its top.
+    pub built_from: &'static [&'static str],
+}
+
+/// For a language whose reports name a file by its module's import path.
+pub struct ImportPaths {
+    pub extension: &'static str,
+    pub manifest: &'static str,
+    /// Finds the module's import path in the manifest's text.
+    pub module_path: fn(&str) -> Option<&str>,
+}
