@@ -2,15 +2,13 @@
 
 #![no_main]
 
-use debrief::Diff;
+use debrief::diff::{changed_file, parse};
+use debrief::model::FileStatus;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let mut diff = Diff::parse(text).unwrap_or_default();
-    diff.add_file("a".into(), Some(text));
-    let added = diff
-        .files
-        .values()
-        .flatten()
-        .map(|lines| lines.clone().count());
-    assert!(added.sum::<usize>() <= 2 * text.matches('+').count());
+    let mut diff = parse(text).unwrap_or_default();
+    let from_host = changed_file(FileStatus::Modified, Some(text));
+    diff.files.insert("a".into(), from_host);
+    let added = diff.files.values().flat_map(|file| file.added());
+    assert!(added.map(Iterator::count).sum::<usize>() <= 2 * text.matches('+').count());
 });

@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use debrief::model::{Case, Detail, Kind, Outcome, PlacedSuite, ReportFile, Run, Suite};
+use debrief::model::{Case, Detail, Kind, Outcome, PlacedSuite, ReportFile, Evidence, Suite};
 use debrief::{Explainer, Repo, Secrets};
 
 static REPO: LazyLock<Repo> =
@@ -40,13 +40,13 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         kind: Kind::Tests,
         producer: String::new(),
     };
-    let run = Run {
+    let run = Evidence {
         reports: vec![report],
         suites: vec![PlacedSuite {
             suite,
             ..PlacedSuite::default()
         }],
-        ..Run::default()
+        ..Evidence::default()
     };
     let failures = Explainer {
         repo: &REPO,

@@ -1,10 +1,10 @@
-//! Groups failures that one fix would mend, and puts the most useful first.
+//! Groups failures that one fix would mend.
 
 use rustc_hash::FxHashMap;
 
 use super::Subject;
 use super::advice::Trouble;
-use crate::model::{Cause, Change, Explanation, Failure, Run};
+use crate::model::{Cause, Evidence, Explanation, Failure};
 
 /// What failures with one cause have in common.
 pub(super) fn key(explanation: &Explanation, trouble: &Trouble, subject: &Subject) -> String {
@@ -43,20 +43,19 @@ fn without_addresses(text: &str) -> String {
         .collect()
 }
 
-pub fn group(run: &Run) -> Vec<Cause> {
+pub fn group(run: &Evidence, failures: &[Failure]) -> Vec<Cause> {
     let mut causes = Vec::<Cause>::new();
     let mut by_fingerprint = FxHashMap::default();
     // A test's cause, and the reports in which it failed.
     let mut by_test = FxHashMap::<_, (usize, Vec<usize>)>::default();
-    let parents = silent_parents(run);
-    let mut cause_of = vec![0; run.failures.len()];
-    for (at, failure) in run
-        .failures
+    let parents = silent_parents(run, failures);
+    let mut cause_of = vec![0; failures.len()];
+    for (at, failure) in failures
         .iter()
         .enumerate()
         .filter(|(at, _)| !parents.contains_key(at))
     {
-        let placed = &run.suites[failure.suite];
+        let placed = &run.suites[failure.case.suite];
         let on_other_leg = by_test
             .get_mut(&test_key(run, failure))
             .filter(|(_, reports)| reports.last() != Some(&placed.report));
@@ -80,12 +79,11 @@ pub fn group(run: &Run) -> Vec<Cause> {
             }
         };
     }
-    for at in 0..run.failures.len() {
+    for at in 0..failures.len() {
         causes[cause_of[*parents.get(&at).unwrap_or(&at)]].cases += 1;
     }
     for cause in &mut causes {
-        cause.tests.sort_by_key(|at| urgency(&run.failures[*at]));
-        let (_, reports) = &by_test[&test_key(run, &run.failures[cause.tests[0]])];
+        let (_, reports) = &by_test[&test_key(run, &failures[cause.tests[0]])];
         cause.legs = leg_names(
             reports
                 .iter()
@@ -93,39 +91,25 @@ pub fn group(run: &Run) -> Vec<Cause> {
                 .collect(),
         );
     }
-    causes.sort_by_key(|cause| {
-        (
-            urgency(&run.failures[cause.tests[0]]),
-            std::cmp::Reverse(cause.tests.len()),
-        )
-    });
     causes
 }
 
 /// The same on each matrix leg.
-fn test_key<'a>(run: &'a Run, failure: &'a Failure) -> (&'a str, Option<&'a str>, &'a str) {
+fn test_key<'a>(run: &'a Evidence, failure: &'a Failure) -> (&'a str, Option<&'a str>, &'a str) {
     (
-        &run.suites[failure.suite].component,
+        &run.suites[failure.case.suite].component,
         failure.explanation.test_file.as_deref(),
         &failure.id,
     )
 }
 
-/// Lower comes first: what this change broke, then what it touched.
-fn urgency(failure: &Failure) -> (Change, bool) {
-    (
-        failure.change.unwrap_or(Change::New),
-        !failure.in_changed_code,
-    )
-}
-
 /// Go fails a parent test with its subtests. Maps each that says nothing itself to one of them.
-fn silent_parents(run: &Run) -> FxHashMap<usize, usize> {
-    let key = |failure: &Failure, id| (run.suites[failure.suite].report, id);
+fn silent_parents(run: &Evidence, failures: &[Failure]) -> FxHashMap<usize, usize> {
+    let key = |failure: &Failure, id| (run.suites[failure.case.suite].report, id);
     let is_silent = |failure: &Failure| {
         failure.explanation.location.is_none() && failure.explanation.message == "Failed"
     };
-    let failures = || run.failures.iter().enumerate();
+    let failures = || failures.iter().enumerate();
     let silent: FxHashMap<_, _> = failures()
         .filter(|(_, f)| is_silent(f))
         .map(|(at, f)| (key(f, f.id.as_str()), at))

@@ -41,7 +41,7 @@ impl<'a> Locator<'a> {
             .explainer
             .repo
             .file(&placed.source)
-            .filter(|_| placed.in_repository);
+            .filter(|_| placed.in_repository());
         let stated = stated.map(|text| {
             frames::place(text).unwrap_or(Frame {
                 path: text.into(),

@@ -23,7 +23,7 @@ use runner::Runner;
 use source::SourceCache;
 use stated::Stated;
 
-use crate::model::{Case, Detail, Explanation, Failure, PlacedSuite, ReportFile, Run};
+use crate::model::{Case, CaseId, Detail, Evidence, Explanation, Failure, PlacedSuite, ReportFile};
 use crate::repo::Repo;
 use crate::secrets::Secrets;
 use crate::text;
@@ -45,7 +45,7 @@ struct Subject<'a> {
 
 impl Explainer<'_> {
     /// One per failed case, in the cases' order.
-    pub fn failures(&self, run: &Run) -> Vec<Failure> {
+    pub fn failures(&self, run: &Evidence) -> Vec<Failure> {
         let suites = run.suites.iter().enumerate();
         let failed = suites.flat_map(|(s, placed)| {
             placed
@@ -71,11 +71,9 @@ impl Explainer<'_> {
                     detail: case.detail.as_deref().unwrap_or(&nothing),
                 };
                 Failure {
-                    suite: s,
-                    case: c,
+                    case: CaseId { suite: s, case: c },
                     id: placed.suite.id(case),
                     explanation: self.explain(&subject, cache),
-                    ..Failure::default()
                 }
             });
         failures.collect()

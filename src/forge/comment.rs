@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::fingerprint;
 use super::http::{Error, Http, Result};
 use crate::model::Status;
-use crate::report::Subject;
-use crate::report::markdown::{self, Budget, Templates};
+use crate::output::markdown::{self, Budget, Templates};
 use crate::settings::CommentWhen;
+use crate::view::View;
 
 const MARKER: (&str, &str) = ("<!-- debrief ", " -->");
 /// GitHub's limit. GitLab would take more, but nobody would read it.
@@ -71,7 +71,8 @@ pub fn publish(
     thread: &dyn Thread,
     http: &Http,
     stamp: Stamp,
-    subject: &Subject,
+    when: CommentWhen,
+    view: &View,
     templates: &Templates,
 ) -> Result<()> {
     // Hashed, so that no text of theirs can end the marker.
@@ -80,7 +81,7 @@ pub fn publish(
         key,
         commit,
         job,
-        status: subject.run.status,
+        status: view.verdict.status,
         ..stamp
     };
     let marker = format!("{}{}{}\n\n", MARKER.0, serde_json::json!(stamp), MARKER.1);
@@ -89,10 +90,9 @@ pub fn publish(
         items: EXPLAINED_FAILURES,
     };
     let body = marker
-        + &markdown::condensed(subject, templates, budget)
+        + &markdown::condensed(view, templates, budget)
             .map_err(|error| Error::Other(error.to_string()))?;
-    let may_create =
-        subject.settings.comment == CommentWhen::Always || stamp.status != Status::Pass;
+    let may_create = when == CommentWhen::Always || stamp.status != Status::Pass;
 
     let (mut attempt, mut unanswered) = (1, None);
     loop {

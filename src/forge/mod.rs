@@ -10,15 +10,18 @@ mod http;
 
 use sha2::{Digest, Sha256};
 
-use crate::change::{Baseline, Diff, Wanted};
 use crate::env::Env;
+use crate::model::StepOutcome;
+use crate::model::{Diff, Input};
+use crate::output::markdown::Templates;
 use crate::repo::Repo;
-use crate::report::Subject;
-use crate::report::markdown::Templates;
 use crate::secrets::Secrets;
-use crate::settings::{Settings, StepOutcome};
+use crate::settings::Settings;
+use crate::stored::Baseline;
+use crate::view::View;
 
 /// What a forge's environment says of the job.
+#[derive(Clone)]
 pub struct Job {
     pub project: Option<String>,
     /// Names the comment and the baseline.
@@ -34,12 +37,12 @@ pub trait Forge {
     fn job(&self) -> &Job;
     fn earlier_steps(&self) -> Option<StepOutcome>;
     /// Numbered like the tree that was tested. `None` where there is no pull request.
-    fn diff(&self) -> Wanted<Diff>;
-    fn baseline(&self) -> Wanted<Baseline>;
+    fn diff(&self) -> Input<Diff>;
+    fn baseline(&self) -> Input<Baseline>;
     /// Tries everything, and returns what failed, each with its fix.
-    fn publish(&self, subject: &Subject, templates: &Templates) -> Vec<String>;
+    fn publish(&self, view: &View, templates: &Templates) -> Vec<String>;
     /// Has the last word in the job's log.
-    fn conclude(&self, subject: &Subject, warning: Option<&str>);
+    fn conclude(&self, view: &View, warning: Option<&str>);
 }
 
 /// Opens no connection yet.
@@ -61,10 +64,10 @@ pub fn detect<'a>(
     }
 }
 
-pub fn publish(forge: &dyn Forge, subject: &Subject, templates: &Templates, secrets: &Secrets) {
-    let warning = forge.publish(subject, templates).join(" ");
+pub fn publish(forge: &dyn Forge, view: &View, templates: &Templates, secrets: &Secrets) {
+    let warning = forge.publish(view, templates).join(" ");
     forge.conclude(
-        subject,
+        view,
         Some(&*secrets.scrubbed(&warning)).filter(|warning| !warning.is_empty()),
     );
 }

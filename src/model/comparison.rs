@@ -1,11 +1,53 @@
-//! What a diff and a baseline add to a run.
+//! What a diff and a baseline tell of a run.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Ratio;
+use super::history::History;
+use super::input::Input;
+use super::key::CaseId;
+use super::ratio::Ratio;
+
+#[derive(Clone, Debug, Default)]
+pub struct Comparison {
+    /// `Found(None)` where there is a diff and no coverage.
+    pub patch: Input<Option<Patch>>,
+    pub changes: Input<Changes>,
+    /// Of each failed case.
+    pub standings: FxHashMap<CaseId, Standing>,
+    /// With this run added.
+    pub history: History,
+}
+
+/// How a failure stands to the baseline and the diff.
+#[derive(Clone, Debug, Default)]
+pub struct Standing {
+    /// `None` with no baseline.
+    pub change: Option<Change>,
+    /// Whether the baseline has it failing too.
+    pub is_known: bool,
+    pub flakiness: Option<Flakiness>,
+    pub in_changed_code: bool,
+}
+
+/// Variants run from the most urgent to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Change {
+    New,
+    Flaky,
+    Existing,
+}
+
+/// How often a test failed in the base branch's last runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Flakiness {
+    pub failed: usize,
+    pub runs: usize,
+}
 
 /// Coverage of the lines that the change adds.
 #[derive(Clone, Debug, Default)]
@@ -15,8 +57,28 @@ pub struct Patch {
     pub gaps: Vec<Gap>,
     /// Changed source files that no coverage report mentions.
     pub unmeasured: Vec<String>,
-    /// Why `lines` may be incomplete.
-    pub partial: Option<String>,
+    pub partial: Option<Partial>,
+}
+
+/// Why patch coverage may lack lines.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Partial {
+    DiffIsCut,
+    /// Their lines are missing from the diff or from the coverage.
+    Files(Vec<String>),
+}
+
+impl std::fmt::Display for Partial {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::DiffIsCut => f.write_str("the forge cut the diff short"),
+            Self::Files(paths) => write!(
+                f,
+                "the changed lines of {} are missing from the diff or cannot be found in the coverage",
+                crate::text::some_of(paths, 3)
+            ),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -28,8 +90,16 @@ pub struct Gap {
 
 /// This run against the baseline.
 #[derive(Clone, Debug, Default)]
-pub struct Comparison {
+pub struct Changes {
     pub commit: Option<String>,
+    pub tests: TestChanges,
+    pub coverage: CoverageChanges,
+    /// Present when both runs have an SBOM.
+    pub dependencies: Option<DependencyChanges>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TestChanges {
     pub had_tests: bool,
     /// Components that had tests and now ran none.
     pub silent_components: Vec<String>,
@@ -37,12 +107,23 @@ pub struct Comparison {
     pub added: Vec<String>,
     pub removed: Vec<String>,
     pub newly_skipped: Vec<String>,
-    pub coverage: Option<Ratio>,
-    pub component_coverage: BTreeMap<String, Ratio>,
-    /// Path, before and after, for each file whose coverage moved; the worst drop first.
-    pub moved_files: Vec<(String, Ratio, Ratio)>,
-    /// Present when both runs have an SBOM.
-    pub dependencies: Option<DependencyChanges>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct CoverageChanges {
+    /// The baseline's line coverage.
+    pub before: Option<Ratio>,
+    pub components_before: BTreeMap<String, Ratio>,
+    /// The worst drop first.
+    pub files: Vec<FileChange>,
+}
+
+/// A file whose line coverage moved.
+#[derive(Clone, Debug)]
+pub struct FileChange {
+    pub path: String,
+    pub before: Ratio,
+    pub now: Ratio,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -52,32 +133,4 @@ pub struct DependencyChanges {
     pub upgraded: Vec<String>,
     pub new_vulnerabilities: BTreeSet<String>,
     pub resolved_vulnerabilities: Vec<String>,
-}
-
-/// The base branch's last runs, oldest first. Each baseline hands it to the next.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct History {
-    /// Line coverage of each run that measured it.
-    pub coverage: Vec<Ratio>,
-    /// Only tests that failed in one of those runs.
-    pub tests: Vec<TestRecord>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct TestRecord {
-    pub component: String,
-    pub id: String,
-    /// A letter per run: `P` passed, `F` failed.
-    pub record: String,
-}
-
-/// Of `evidence.json`. Raise it only for a change that older releases would misread.
-pub const EVIDENCE_VERSION: u64 = 1;
-
-/// The next so many entries of `ci-results.json` belong to this component.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ComponentRun {
-    pub component: String,
-    pub tests: usize,
 }

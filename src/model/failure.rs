@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+
+use super::key::CaseId;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
@@ -50,69 +52,17 @@ pub struct Explanation {
     pub fingerprint: u64,
 }
 
-impl Explanation {
-    pub fn resolution(&self) -> String {
-        match &self.rerun {
-            Some(command) => format!("{} Rerun: {command}", self.advice),
-            None => self.advice.clone(),
-        }
-    }
-
-    /// The labelled fields, as every plain-text output shows them.
-    pub fn fields_with(&self, resolution: String) -> Vec<(&'static str, String)> {
-        let fields = [
-            ("Expectation", Some(self.expectation.clone())),
-            ("Observed", Some(self.observed.clone())),
-            ("Assertion", self.assertion.clone()),
-            ("Location", self.location.as_ref().map(Location::to_string)),
-            ("Resolution", Some(resolution)),
-        ];
-        fields
-            .into_iter()
-            .filter_map(|(label, value)| Some((label, value?)))
-            .collect()
-    }
-
-    pub fn labelled(&self) -> String {
-        let lines = self
-            .fields_with(self.resolution())
-            .into_iter()
-            .map(|(label, value)| format!("{label}: {value}"));
-        lines
-            .chain(self.diff.clone())
-            .collect::<Vec<_>>()
-            .join("\n")
-    }
-}
-
-/// How a failure stands to the baseline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Change {
-    New,
-    Flaky,
-    Existing,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Failure {
-    /// Indices into `Run::suites` and that suite's cases.
-    pub suite: usize,
-    pub case: usize,
+    pub case: CaseId,
     pub id: String,
     pub explanation: Explanation,
-    pub change: Option<Change>,
-    /// Whether the baseline has it failing too.
-    pub known: bool,
-    /// For a flaky one: how often it failed on the base branch, and in how many runs.
-    pub record: Option<(usize, usize)>,
-    pub in_changed_code: bool,
 }
 
 /// Failures that one fix would mend.
 #[derive(Clone, Debug, Default)]
 pub struct Cause {
-    /// One index into `Run::failures` per distinct test; the first speaks for all.
+    /// One index into the failures per distinct test.
     pub tests: Vec<usize>,
     /// The matrix legs on which the first test failed, if it ran on several.
     pub legs: Vec<String>,

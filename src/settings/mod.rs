@@ -13,7 +13,7 @@ use clap::{Arg, ArgAction, Parser, ValueEnum};
 pub use layers::resolve;
 pub use schema::config_schema;
 
-use crate::model::{Percent, Severity};
+use crate::model::{Percent, Severity, StepOutcome};
 
 pub const DEFAULT_OUTPUT: &str = "debrief-results";
 
@@ -188,15 +188,6 @@ pub struct Settings {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum StepOutcome {
-    Success,
-    Failure,
-    #[value(alias = "canceled")]
-    Cancelled,
-    Skipped,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum FailOn {
     Any,
     New,
@@ -208,22 +199,6 @@ pub enum CommentWhen {
     Always,
     OnFailure,
     Never,
-}
-
-impl Settings {
-    pub fn has_sbom_gate(&self) -> bool {
-        self.fail_on_severity.is_some() || !self.deny_license.is_empty()
-    }
-
-    /// An SPDX advisory is a URL, so its last segment is accepted too.
-    pub fn allows_vulnerability(&self, id: &str) -> bool {
-        let names = [id, crate::paths::split(id.trim_end_matches('/')).1];
-        self.allow_vulnerability.iter().any(|allowed| {
-            names
-                .iter()
-                .any(|name| name.eq_ignore_ascii_case(allowed.trim()))
-        })
-    }
 }
 
 /// Lets `--junit=false` undo a lower layer's `junit = true`.

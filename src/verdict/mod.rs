@@ -1,80 +1,134 @@
-//! The status, and every reason for it. Pure functions of what was read.
+//! The status, the exit code, and every reason for them. Pure functions of what was read.
 
-mod errors;
+mod facts;
 mod gates;
 mod licenses;
+mod policy;
+mod trust;
 mod validation;
 
-use crate::discover::Search;
-use crate::gather::Findings;
-use crate::model::{Outcome, Run, RunError, Status, Summary};
-use crate::settings::{FailOn, Settings, StepOutcome};
+pub use facts::Facts;
+pub use gates::Ruling;
+pub use policy::Policy;
 
-/// What bears on the verdict and is not in the run.
-pub struct Circumstances<'a> {
-    pub settings: &'a Settings,
-    pub search: &'a Search,
-    pub findings: &'a Findings,
-    /// How the CI job has gone so far.
-    pub earlier_steps: Option<StepOutcome>,
-    /// Whether there is a change to measure, and whether its diff could be had.
-    pub diff: Option<Result<(), &'a str>>,
+use crate::model::{Code, Level, Problem, Reading, Status, Summary};
+use crate::settings::FailOn;
+
+#[derive(Debug)]
+pub struct Verdict {
+    /// Why the evidence cannot be trusted.
+    pub errors: Vec<Problem>,
+    /// `None` where validation is skipped.
+    pub issues: Option<Vec<Problem>>,
+    pub gates: Vec<Ruling>,
+    /// Vulnerabilities that the user accepts.
+    pub accepted: Vec<String>,
+    cases: Summary,
+    fail_on: FailOn,
+    is_all_known: bool,
 }
 
-pub fn judge(run: &mut Run, circumstances: &Circumstances) {
-    let settings = circumstances.settings;
-    run.summary = count(run);
-    errors::of_reading(run, circumstances);
-    errors::of_tests(run, circumstances);
-    gates::apply(run, circumstances);
-    if settings.skip_validation {
-        run.issues.clear();
-    } else {
-        run.issues
-            .extend(circumstances.search.issues.iter().cloned());
-        validation::check(run);
-        run.errors
-            .extend(validation::strictly(&run.issues).filter(|_| settings.strict));
+/// Why a run that did not pass exits with 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Excuse {
+    FailOnNever,
+    NothingNew,
+}
+
+pub fn judge(facts: &Facts, policy: &Policy) -> Verdict {
+    let mut cases = Summary::default();
+    for (_, case) in facts.evidence.cases() {
+        cases.add(case.outcome, case.flaky);
     }
-    (0..run.errors.len()).for_each(|_| run.summary.add(Outcome::Error, false));
-    decide(run, settings.fail_on);
-}
-
-/// For a fault that shows only once the verdict is being written up.
-pub fn add_error(run: &mut Run, error: RunError, fail_on: FailOn) {
-    run.errors.push(error);
-    run.summary.add(Outcome::Error, false);
-    decide(run, fail_on);
-}
-
-fn count(run: &Run) -> Summary {
-    let mut summary = Summary::default();
-    run.cases()
-        .for_each(|(_, case)| summary.add(case.outcome, case.flaky));
-    summary
-}
-
-fn decide(run: &mut Run, fail_on: FailOn) {
-    let mut missed = run.gates.iter().filter(|gate| !gate.passed);
-    run.status = match run.summary {
-        Summary { errored: 1.., .. } => Status::Error,
-        Summary { failed: 1.., .. } => Status::Fail,
-        _ if missed.clone().next().is_some() => Status::Fail,
-        _ => Status::Pass,
-    };
-    // A component that ran nothing may be hiding any number of new failures.
-    let can_compare = run
-        .comparison
-        .as_ref()
-        .is_some_and(|comparison| comparison.silent_components.is_empty());
-    let is_all_known = can_compare
-        && run.failures.iter().all(|failure| failure.known)
-        && missed.all(|gate| gate.known);
-    run.forgiven = match (run.status, fail_on) {
-        (Status::Fail | Status::Error, FailOn::Never) => Some("fail-on is never"),
-        (Status::Fail, FailOn::New) if is_all_known => {
-            Some("fail-on is new, and the baseline has all of this too")
+    let found = trust::weigh(&facts.evidence.problems, policy);
+    let mut errors = trust::errors(&found, facts, &cases, policy);
+    let gates = gates::apply(facts, policy);
+    for Ruling { gate, reading } in &gates {
+        if let Reading::Unmeasured(lack) = reading {
+            errors.push(Problem::NothingMeasured {
+                gate: gate.clone(),
+                lack: lack.clone(),
+            });
         }
-        _ => None,
-    };
+    }
+    let issues = policy.validates.then(|| {
+        let is_issue = |problem: &Problem| {
+            problem.code().level() == Level::Issue || problem.code() == Code::ReportUnread
+        };
+        let found = found.into_iter().filter(is_issue);
+        found
+            .chain(validation::check(facts.evidence))
+            .collect::<Vec<_>>()
+    });
+    if policy.is_strict {
+        errors.extend(issues.as_deref().and_then(validation::strictly));
+    }
+    let vulnerabilities = facts
+        .evidence
+        .sbom
+        .iter()
+        .flat_map(|sbom| sbom.vulnerabilities.keys());
+    Verdict {
+        is_all_known: is_all_known(facts, &gates),
+        accepted: vulnerabilities
+            .filter(|id| policy.accepts_vulnerability(id))
+            .cloned()
+            .collect(),
+        errors,
+        issues,
+        gates,
+        cases,
+        fail_on: policy.fail_on,
+    }
+}
+
+fn is_all_known(Facts { comparison, .. }: &Facts, gates: &[Ruling]) -> bool {
+    // A component that ran nothing may be hiding any number of new failures.
+    comparison
+        .changes
+        .found()
+        .is_some_and(|changes| changes.tests.silent_components.is_empty())
+        && comparison
+            .standings
+            .values()
+            .all(|standing| standing.is_known)
+        && gates.iter().all(|ruling| ruling.reading.has_nothing_new())
+}
+
+impl Verdict {
+    /// For a fault that shows only once the verdict is being written up.
+    pub fn with_error(mut self, error: Problem) -> Self {
+        self.errors.push(error);
+        self
+    }
+
+    pub fn summary(&self) -> Summary {
+        self.cases.with_errors(self.errors.len())
+    }
+
+    pub fn status(&self) -> Status {
+        let summary = self.summary();
+        if summary.errored > 0 {
+            Status::Error
+        } else if summary.failed > 0 || self.gates.iter().any(|ruling| !ruling.reading.passed()) {
+            Status::Fail
+        } else {
+            Status::Pass
+        }
+    }
+
+    pub fn excuse(&self) -> Option<Excuse> {
+        match (self.status(), self.fail_on) {
+            (Status::Fail | Status::Error, FailOn::Never) => Some(Excuse::FailOnNever),
+            (Status::Fail, FailOn::New) if self.is_all_known => Some(Excuse::NothingNew),
+            _ => None,
+        }
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        match self.excuse() {
+            Some(_) => Status::Pass.exit_code(),
+            None => self.status().exit_code(),
+        }
+    }
 }

@@ -10,12 +10,12 @@ use zip::{ZipArchive, ZipWriter};
 
 use super::api::Api;
 use super::upload;
-use crate::change::{Baseline, MAX_FILE_BYTES};
 use crate::env::Env;
 use crate::files;
 use crate::forge::fingerprint;
 use crate::forge::http::{Error, Http, Result};
-use crate::output::{EVIDENCE, RESULTS};
+use crate::stored::names::{EVIDENCE, RESULTS};
+use crate::stored::{Baseline, MAX_FILE_BYTES};
 
 const MAX_ARCHIVE_BYTES: usize = 64 << 20;
 const MAX_PAGES: usize = 3;
@@ -96,11 +96,11 @@ pub fn fetch(api: &Api, wish: &Wish) -> std::result::Result<Baseline, String> {
         .body;
     let [evidence, results] =
         unpack(&archive).map_err(|error| format!("its archive cannot be opened: {error}"))?;
-    let mut baseline = Baseline::parse(&evidence, &results)?;
-    baseline.evidence.commit = artifact
+    let mut baseline = Baseline::parse(&evidence, &results).map_err(|error| error.to_string())?;
+    baseline.commit = artifact
         .workflow_run
         .and_then(|run| run.head_sha)
-        .or(baseline.evidence.commit);
+        .or(baseline.commit);
     Ok(baseline)
 }
 

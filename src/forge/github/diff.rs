@@ -7,8 +7,9 @@ use serde::Deserialize;
 
 use super::api::{Api, PAGE_SIZE};
 use super::event::Pull;
-use crate::change::Diff;
+use crate::diff::changed_file;
 use crate::forge::http::{Error, Result};
+use crate::model::{Diff, FileStatus};
 
 /// Past these, GitHub's lists just end.
 const MAX_COMPARED_FILES: usize = 300;
@@ -98,10 +99,11 @@ fn collect(files: Vec<ChangedFile>, limit: usize) -> Diff {
     for file in files.into_iter().filter(|file| file.status != "removed") {
         // A very large file has neither a patch nor counts.
         let adds_nothing = file.additions == 0 && (file.changes > 0 || file.status != "modified");
-        diff.add_file(
-            file.filename,
+        let changed = changed_file(
+            FileStatus::Modified,
             file.patch.as_deref().or(adds_nothing.then_some("")),
         );
+        diff.files.insert(file.filename, changed);
     }
     diff
 }

@@ -7,7 +7,7 @@ use super::api::Api;
 use crate::env::Env;
 use crate::files;
 use crate::forge::http::{Result, encoded};
-use crate::settings::StepOutcome;
+use crate::model::StepOutcome;
 
 pub struct Event {
     pub name: String,

@@ -15,12 +15,14 @@ use event::{Event, Pull};
 
 use super::comment::{self, Stamp};
 use super::{Forge, Job, http};
-use crate::change::{Baseline, Diff, Wanted};
 use crate::env::Env;
 use crate::model::Status;
-use crate::report::Subject;
-use crate::report::markdown::Templates;
-use crate::settings::{CommentWhen, Settings, StepOutcome};
+use crate::model::StepOutcome;
+use crate::model::{Diff, Input};
+use crate::output::markdown::Templates;
+use crate::settings::{CommentWhen, Settings};
+use crate::stored::Baseline;
+use crate::view::View;
 
 pub struct GitHub<'a> {
     env: &'a Env,
@@ -73,7 +75,7 @@ impl<'a> GitHub<'a> {
             .get_or_init(|| self.event.pull(&self.api, self.env))
     }
 
-    fn comment(&self, subject: &Subject, templates: &Templates) -> http::Result<()> {
+    fn comment(&self, view: &View, templates: &Templates) -> http::Result<()> {
         let pull = match self.pull() {
             Ok(Some(pull)) => pull,
             // A push need not belong to a pull request, nor its token be allowed to ask.
@@ -95,26 +97,13 @@ impl<'a> GitHub<'a> {
             },
             &self.api.http,
             stamp,
-            subject,
+            self.settings.comment,
+            view,
             templates,
         )
     }
-}
 
-impl Forge for GitHub<'_> {
-    fn job(&self) -> &Job {
-        &self.job
-    }
-
-    fn earlier_steps(&self) -> Option<StepOutcome> {
-        let own = self
-            .env
-            .get("INPUT_JOB-STATUS")
-            .and_then(|status| clap::ValueEnum::from_str(status, true).ok());
-        self.event.triggering_outcome().or(own)
-    }
-
-    fn diff(&self) -> Wanted<Diff> {
+    fn fetch_diff(&self) -> Option<Result<Diff, String>> {
         let tested = self.job.commit.as_deref().unwrap_or_default();
         let found = match (self.event.queued_on(), self.pull()) {
             (Some(base), _) => diff::between(&self.api, base, tested),
@@ -131,7 +120,7 @@ impl Forge for GitHub<'_> {
         }))
     }
 
-    fn baseline(&self) -> Wanted<Baseline> {
+    fn fetch_baseline(&self) -> Option<Result<Baseline, String>> {
         let pull = self.pull().as_ref().ok().and_then(Option::as_ref);
         if self.settings.diff.is_some() {
             // Asked only for the base commit.
@@ -154,17 +143,39 @@ impl Forge for GitHub<'_> {
         };
         Some(baseline::fetch(&self.api, &wish))
     }
+}
 
-    fn publish(&self, subject: &Subject, templates: &Templates) -> Vec<String> {
+impl Forge for GitHub<'_> {
+    fn job(&self) -> &Job {
+        &self.job
+    }
+
+    fn earlier_steps(&self) -> Option<StepOutcome> {
+        let own = self
+            .env
+            .get("INPUT_JOB-STATUS")
+            .and_then(|status| clap::ValueEnum::from_str(status, true).ok());
+        self.event.triggering_outcome().or(own)
+    }
+
+    fn diff(&self) -> Input<Diff> {
+        self.fetch_diff().map_or(Input::NotWanted, Input::from)
+    }
+
+    fn baseline(&self) -> Input<Baseline> {
+        self.fetch_baseline().map_or(Input::NotWanted, Input::from)
+    }
+
+    fn publish(&self, view: &View, templates: &Templates) -> Vec<String> {
         let mut warnings = Vec::new();
-        if let Err(error) = runner::write_files(self.env, subject, templates) {
+        if let Err(error) = runner::write_files(self.env, self.settings, view, templates) {
             warnings.push(format!(
                 "The job summary or the outputs were not written: {error:#}."
             ));
         }
         self.api.http.start_phase();
         if self.settings.comment != CommentWhen::Never
-            && let Err(error) = self.comment(subject, templates)
+            && let Err(error) = self.comment(view, templates)
         {
             let fix = if self.event.is_from_fork() {
                 "a fork's pull request gets a read-only token, so comment from a workflow_run workflow, or set comment: never"
@@ -181,7 +192,7 @@ impl Forge for GitHub<'_> {
         if let Some(branch) = self
             .event
             .own_branch(self.env)
-            .filter(|_| subject.run.status != Status::Error)
+            .filter(|_| view.verdict.status != Status::Error)
             && let Err(error) = baseline::save(
                 &self.api.http,
                 self.env,
@@ -201,7 +212,7 @@ impl Forge for GitHub<'_> {
         warnings
     }
 
-    fn conclude(&self, subject: &Subject, warning: Option<&str>) {
-        runner::annotate(subject, warning, self.env);
+    fn conclude(&self, view: &View, warning: Option<&str>) {
+        runner::annotate(view, warning, self.env);
     }
 }

@@ -8,10 +8,12 @@ use anyhow::Result;
 
 use crate::env::Env;
 use crate::model::Ratio;
-use crate::report::Subject;
-use crate::report::annotations::{self, Annotation};
-use crate::report::markdown::{self, Budget, Templates};
-use crate::{console, output, paths, text};
+use crate::output::markdown::{self, Budget, Templates};
+use crate::settings::Settings;
+use crate::stored::names as output;
+use crate::view::View;
+use crate::view::annotations::{self, Annotation};
+use crate::{console, paths, text};
 
 /// A larger summary is dropped whole.
 const MAX_SUMMARY_BYTES: usize = 1 << 20;
@@ -20,7 +22,12 @@ const EXPLAINED_FAILURES: usize = 100;
 const MAX_ANNOTATIONS: usize = 10;
 const MAX_MESSAGE_BYTES: usize = 4_000;
 
-pub fn write_files(env: &Env, subject: &Subject, templates: &Templates) -> Result<()> {
+pub fn write_files(
+    env: &Env,
+    settings: &Settings,
+    view: &View,
+    templates: &Templates,
+) -> Result<()> {
     let open = |name| {
         env.get(name)
             .map(|path| File::options().create(true).append(true).open(path))
@@ -28,7 +35,7 @@ pub fn write_files(env: &Env, subject: &Subject, templates: &Templates) -> Resul
     };
     let outputs = open("GITHUB_OUTPUT").and_then(|file| {
         file.map_or(Ok(()), |mut file| {
-            file.write_all(outputs(env, subject).as_bytes())
+            file.write_all(outputs(env, settings, view).as_bytes())
         })
     });
     if let Some(mut file) = open("GITHUB_STEP_SUMMARY")? {
@@ -39,7 +46,7 @@ pub fn write_files(env: &Env, subject: &Subject, templates: &Templates) -> Resul
             bytes: MAX_SUMMARY_BYTES.saturating_sub(taken + gap.len()),
             items: EXPLAINED_FAILURES,
         };
-        let summary = markdown::condensed(subject, templates, budget)?;
+        let summary = markdown::condensed(view, templates, budget)?;
         write!(
             file,
             "{}{summary}",
@@ -49,7 +56,7 @@ pub fn write_files(env: &Env, subject: &Subject, templates: &Templates) -> Resul
     Ok(outputs?)
 }
 
-fn outputs(env: &Env, Subject { run, settings, .. }: &Subject) -> String {
+fn outputs(env: &Env, settings: &Settings, view: &View) -> String {
     // Later steps run outside the container, so paths are from the workspace.
     let workspace = env.get("GITHUB_WORKSPACE").map_or_else(
         || settings.here.clone(),
@@ -71,23 +78,20 @@ fn outputs(env: &Env, Subject { run, settings, .. }: &Subject) -> String {
             .map(|lines| lines.percent().replace('%', ""))
             .unwrap_or_default()
     };
-    let summary = run.summary;
+    let summary = view.verdict.summary;
     let outputs = [
-        ("status", run.status.name().into()),
+        ("status", view.verdict.status.name().into()),
         ("total", summary.total.to_string()),
         ("passed", summary.passed.to_string()),
         ("failed", summary.failed.to_string()),
         ("errored", summary.errored.to_string()),
         ("skipped", summary.skipped.to_string()),
         ("flaky", summary.flaky.to_string()),
-        ("coverage", percent(run.line_coverage())),
-        (
-            "patch-coverage",
-            percent(run.patch.as_ref().and_then(|patch| patch.lines.measured())),
-        ),
+        ("coverage", percent(view.line_coverage())),
+        ("patch-coverage", percent(view.patch_coverage())),
         (
             "vulnerabilities",
-            run.sbom
+            view.sbom
                 .as_ref()
                 .filter(|sbom| sbom.scanned)
                 .map(|sbom| sbom.vulnerabilities.len().to_string())
@@ -118,7 +122,7 @@ fn on_host(env: &Env, path: &str) -> String {
     }
 }
 
-pub fn annotate(subject: &Subject, warning: Option<&str>, env: &Env) {
+pub fn annotate(view: &View, warning: Option<&str>, env: &Env) {
     let warning = warning.map(|message| Annotation {
         is_error: false,
         file: None,
@@ -128,7 +132,7 @@ pub fn annotate(subject: &Subject, warning: Option<&str>, env: &Env) {
     });
     let (errors, warnings): (Vec<_>, Vec<_>) = warning
         .into_iter()
-        .chain(annotations::of(subject, MAX_ANNOTATIONS))
+        .chain(annotations::of(view, MAX_ANNOTATIONS))
         .partition(|remark| remark.is_error);
     let commands: String = errors
         .iter()

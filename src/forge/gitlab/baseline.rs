@@ -3,10 +3,10 @@
 use serde::Deserialize;
 
 use super::api::Api;
-use crate::change::Baseline;
 use crate::forge::http::{Error, Result, encoded};
-use crate::output::{EVIDENCE, RESULTS};
 use crate::paths;
+use crate::stored::Baseline;
+use crate::stored::names::{EVIDENCE, RESULTS};
 
 const MAX_PIPELINES: usize = 3;
 
@@ -62,7 +62,7 @@ pub fn fetch(api: &Api, wish: &Wish) -> std::result::Result<Baseline, String> {
             ),
             false => error.explained(super::NEEDS_TOKEN),
         })?;
-    Baseline::parse(&evidence, &results)
+    Baseline::parse(&evidence, &results).map_err(|error| error.to_string())
 }
 
 /// Asking the merge request's own project, for its own branch, rules out a fork's run.

@@ -3,8 +3,9 @@
 use serde::Deserialize;
 
 use super::api::Api;
-use crate::change::Diff;
+use crate::diff::changed_file;
 use crate::forge::http::{Error, Result, encoded};
+use crate::model::{Diff, FileStatus};
 
 /// GitLab's default limits. Past them, a list of diffs just ends.
 const MAX_FILES: usize = 1_000;
@@ -91,7 +92,8 @@ fn collect(files: Vec<ChangedFile>, is_cut: bool) -> Diff {
         let may_be_empty = file.new_file || file.renamed_file || file.a_mode != file.b_mode;
         let is_withheld = text.is_empty()
             && (file.collapsed == Some(true) || file.too_large == Some(true) || !may_be_empty);
-        diff.add_file(file.new_path, (!is_withheld).then_some(&text));
+        let changed = changed_file(FileStatus::Modified, (!is_withheld).then_some(&text));
+        diff.files.insert(file.new_path, changed);
     }
     diff
 }

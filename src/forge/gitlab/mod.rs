@@ -9,11 +9,13 @@ use api::Api;
 
 use super::comment::{self, Stamp};
 use super::{Forge, Job};
-use crate::change::{Baseline, Diff, Wanted};
 use crate::env::Env;
-use crate::report::Subject;
-use crate::report::markdown::Templates;
-use crate::settings::{CommentWhen, Settings, StepOutcome};
+use crate::model::StepOutcome;
+use crate::model::{Diff, Input};
+use crate::output::markdown::Templates;
+use crate::settings::{CommentWhen, Settings};
+use crate::stored::Baseline;
+use crate::view::View;
 use crate::{console, paths};
 
 const NEEDS_TOKEN: &str =
@@ -76,28 +78,8 @@ impl<'a> GitLab<'a> {
             .or_else(|| self.env.get("CI_MERGE_REQUEST_DIFF_BASE_SHA"));
         stated.or_else(|| self.api.merge_request().ok()?["diff_refs"]["base_sha"].as_str())
     }
-}
 
-impl Forge for GitLab<'_> {
-    fn job(&self) -> &Job {
-        &self.job
-    }
-
-    /// In `after_script`, the job's own status; in the last stage, that of the jobs before it.
-    fn earlier_steps(&self) -> Option<StepOutcome> {
-        match self.env.text("CI_JOB_STATUS") {
-            "failed" => Some(StepOutcome::Failure),
-            "canceled" => Some(StepOutcome::Cancelled),
-            _ if self.env.text("CI_JOB_STAGE") == ".post" => self
-                .api
-                .has_failed_job()
-                .ok()?
-                .then_some(StepOutcome::Failure),
-            _ => None,
-        }
-    }
-
-    fn diff(&self) -> Wanted<Diff> {
+    fn fetch_diff(&self) -> Option<Result<Diff, String>> {
         let diff = diff::fetch(
             &self.api,
             self.iid?,
@@ -107,7 +89,7 @@ impl Forge for GitLab<'_> {
         Some(diff.map_err(|error| error.explained(NEEDS_TOKEN)))
     }
 
-    fn baseline(&self) -> Wanted<Baseline> {
+    fn fetch_baseline(&self) -> Option<Result<Baseline, String>> {
         let env = self.env;
         let (branch, commit) = match self.iid {
             Some(_) => (
@@ -134,14 +116,42 @@ impl Forge for GitLab<'_> {
         };
         // Compared with itself, a second pipeline for one commit would forgive everything.
         Some(baseline::fetch(&self.api, &wish).and_then(|baseline| {
-            match baseline.evidence.commit == self.job.commit {
+            match baseline.commit == self.job.commit {
                 true => Err("the latest one is of this very commit".into()),
                 false => Ok(baseline),
             }
         }))
     }
+}
 
-    fn publish(&self, subject: &Subject, templates: &Templates) -> Vec<String> {
+impl Forge for GitLab<'_> {
+    fn job(&self) -> &Job {
+        &self.job
+    }
+
+    /// In `after_script`, the job's own status; in the last stage, that of the jobs before it.
+    fn earlier_steps(&self) -> Option<StepOutcome> {
+        match self.env.text("CI_JOB_STATUS") {
+            "failed" => Some(StepOutcome::Failure),
+            "canceled" => Some(StepOutcome::Cancelled),
+            _ if self.env.text("CI_JOB_STAGE") == ".post" => self
+                .api
+                .has_failed_job()
+                .ok()?
+                .then_some(StepOutcome::Failure),
+            _ => None,
+        }
+    }
+
+    fn diff(&self) -> Input<Diff> {
+        self.fetch_diff().map_or(Input::NotWanted, Input::from)
+    }
+
+    fn baseline(&self) -> Input<Baseline> {
+        self.fetch_baseline().map_or(Input::NotWanted, Input::from)
+    }
+
+    fn publish(&self, view: &View, templates: &Templates) -> Vec<String> {
         let Some(iid) = self
             .iid
             .filter(|_| self.settings.comment != CommentWhen::Never)
@@ -175,7 +185,8 @@ impl Forge for GitLab<'_> {
             },
             &self.api.http,
             stamp,
-            subject,
+            self.settings.comment,
+            view,
             templates,
         );
         Vec::from_iter(posted.err().map(|error| {
@@ -186,7 +197,7 @@ impl Forge for GitLab<'_> {
         }))
     }
 
-    fn conclude(&self, _: &Subject, warning: Option<&str>) {
+    fn conclude(&self, _: &View, warning: Option<&str>) {
         warning.inspect(|warning| console::remark(&format!("warning: {warning}")));
     }
 }

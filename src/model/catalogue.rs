@@ -1,0 +1,89 @@
+//! The id that each kind of problem shows. The manual's tables are generated from this list.
+
+/// What a kind of problem does to the status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    /// The evidence cannot be trusted.
+    Error,
+    /// A validation issue: odd, but no reason for a status by itself.
+    Issue,
+}
+
+macro_rules! catalogue {
+    ($($code:ident = $level:ident $id:literal $meaning:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Code {
+            $(#[doc = $meaning] $code),*
+        }
+
+        impl Code {
+            pub const ALL: &[Self] = &[$(Self::$code),*];
+
+            pub fn id(self) -> &'static str {
+                match self { $(Self::$code => $id),* }
+            }
+
+            pub fn level(self) -> Level {
+                match self { $(Self::$code => Level::$level),* }
+            }
+
+            /// What it means and what to do, as the manual says it.
+            pub fn meaning(self) -> &'static str {
+                match self { $(Self::$code => $meaning),* }
+            }
+        }
+    };
+}
+
+catalogue! {
+    ReportUnread = Error "observe.report_unread"
+        "A report was rejected; the others are still read. If it ends early or is empty, its writer died, often from a timeout or the memory limit. If it is not valid XML or JSON, two processes probably wrote to it: give each shard its own file";
+
+    NoReport = Error "observe.no_report"
+        "Nothing was found. [Make the runner write a report](formats.md#making-a-runner-write-a-report). If the message says that yours was left out, name the file. The container action cannot see `/tmp`";
+
+    PathUnmatched = Error "observe.path_unmatched"
+        "A path, folder or glob that you named leads to no report";
+
+    NoTests = Error "observe.no_tests"
+        "The test reports have no case, or no test ran where the baseline's did. Check the runner's filters. If it is expected, set `allow-empty`";
+
+    ReportsMissing = Error "observe.reports_missing"
+        "There are fewer distinct test reports than `expect-reports`. A shard probably died; see its log";
+
+    Crashed = Error "run.crashed"
+        "A report says that its run crashed, or counts a failure that it does not list. See the runner's log";
+
+    StepFailed = Error "run.step_failed"
+        "The tests did not end well, and no failed test accounts for that. If the step that failed is a linter or the like, [pass `test-outcome`](recipes.md#letting-debrief-decide)";
+
+    NothingMeasured = Error "gate.nothing_measured"
+        "A gate is set, and [what it needs](verdict.md#gates) is missing";
+
+    Strict = Error "validation.strict"
+        "There is a validation issue, and `strict` is on";
+
+    Template = Error "report.template"
+        "A template that you replaced is broken. The built-in ones wrote this report";
+
+    DuplicateId = Issue "duplicate-id"
+        "Several tests have one id. Rename them, so that a baseline can tell them apart";
+
+    MissingId = Issue "missing-id"
+        "A case has no name. It counts, but cannot be followed from run to run";
+
+    OutsideRepository = Issue "coverage.outside_repository"
+        "Coverage names files that the repository lacks. Check out the sources in this job. Otherwise they are dependencies or generated files, or two files fit one path equally well";
+
+    FileSkipped = Issue "observe.file_skipped"
+        "Something with a report's name is a link or a special file. Name it to have it read";
+
+    FolderUnread = Issue "observe.folder_unread"
+        "A folder cannot be listed, so a report in it would be missed";
+
+    UnsupportedSbom = Issue "sbom.unsupported"
+        "The search found an SBOM in another format or version. Have the tool write CycloneDX or SPDX 2 as JSON. Under a gate on the SBOM, it is `observe.report_unread`";
+
+    UnlistedPackage = Issue "sbom.unlisted_package"
+        "A vulnerability names no package of its SBOM. It still counts";
+}

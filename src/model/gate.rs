@@ -1,0 +1,166 @@
+//! A gate, and what came of applying it.
+
+use std::fmt;
+
+use super::comparison::Partial;
+use super::input::Why;
+use super::ratio::{Percent, Ratio};
+use super::sbom::Severity;
+
+/// A limit that the user set.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Limit {
+    MinCoverage(Percent),
+    MinPatchCoverage(Percent),
+    MaxCoverageDrop(Percent),
+    Severity(Severity),
+    DeniedLicenses(Vec<String>),
+}
+
+impl Limit {
+    /// The name of its setting.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::MinCoverage(_) => "min-coverage",
+            Self::MinPatchCoverage(_) => "min-patch-coverage",
+            Self::MaxCoverageDrop(_) => "max-coverage-drop",
+            Self::Severity(_) => "fail-on-severity",
+            Self::DeniedLicenses(_) => "deny-license",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gate {
+    pub limit: Limit,
+    /// The folder that it holds for; `None` for the whole repository.
+    pub scope: Option<String>,
+}
+
+/// Such as `min-coverage`, or `min-coverage in libs/billing`.
+impl fmt::Display for Gate {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.limit.name())?;
+        match &self.scope {
+            Some(folder) => write!(f, " in {folder}"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// What a gate found.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reading {
+    Coverage {
+        of: Measure,
+        now: Ratio,
+        minimum: Percent,
+    },
+    Drop {
+        before: Ratio,
+        now: Ratio,
+        allowed: Percent,
+    },
+    /// Those that reach the level and are not accepted.
+    Vulnerabilities {
+        level: Severity,
+        findings: Vec<Finding>,
+        has_exceptions: bool,
+    },
+    Licenses {
+        denied: Vec<String>,
+        findings: Vec<Finding>,
+    },
+    NotApplied(Exemption),
+    Unmeasured(Lack),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Measure {
+    Lines,
+    ChangedLines,
+}
+
+/// A vulnerability or a package that trips a gate.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub title: String,
+    /// Whether the baseline has it too.
+    pub is_known: bool,
+}
+
+impl Reading {
+    pub fn passed(&self) -> bool {
+        match self {
+            Self::Coverage { now, minimum, .. } => now.shortfall(*minimum) == 0,
+            Self::Drop {
+                before,
+                now,
+                allowed,
+            } => now.shortfall_after_drop(*before, *allowed) == 0,
+            Self::Vulnerabilities { findings, .. } | Self::Licenses { findings, .. } => {
+                findings.is_empty()
+            }
+            Self::NotApplied(_) => true,
+            Self::Unmeasured(_) => false,
+        }
+    }
+
+    pub fn is_applied(&self) -> bool {
+        !matches!(self, Self::NotApplied(_) | Self::Unmeasured(_))
+    }
+
+    /// Whether it is met, or missed only for what the baseline has too.
+    pub fn has_nothing_new(&self) -> bool {
+        match self {
+            Self::Vulnerabilities { findings, .. } | Self::Licenses { findings, .. } => {
+                findings.iter().all(|finding| finding.is_known)
+            }
+            _ => self.passed(),
+        }
+    }
+}
+
+/// Why a gate has nothing to judge, and rightly so.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum Exemption {
+    #[error("there is no pull request and no diff")]
+    NoChange,
+    #[error("there is no baseline with coverage")]
+    NoBaseline,
+}
+
+/// The evidence that a gate needs and does not have.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Lack {
+    #[error("no line coverage was measured")]
+    Lines,
+    #[error("no path in the coverage is a file of the repository")]
+    MappedPaths,
+    #[error("there is no diff ({0})")]
+    Diff(Why),
+    #[error("{0}")]
+    WholeDiff(Partial),
+    #[error("there is no SBOM")]
+    ScannedSbom,
+    #[error("the SBOM was not scanned for vulnerabilities")]
+    Scan,
+    #[error("there is no SBOM")]
+    Sbom,
+}
+
+impl Lack {
+    pub fn remedy(&self) -> &'static str {
+        match self {
+            Self::Lines => "Run the tests with coverage, so that they write a report.",
+            Self::MappedPaths => "Check out the sources in this job, and check root.",
+            Self::Diff(_) | Self::WholeDiff(_) => {
+                "Pass the whole change as diff, such as the output of git diff."
+            }
+            Self::ScannedSbom | Self::Scan => {
+                "Have a scanner such as Grype, Trivy or osv-scanner write its findings as CycloneDX JSON."
+            }
+            Self::Sbom => "Have a tool such as Syft or cdxgen write one as CycloneDX or SPDX JSON.",
+        }
+    }
+}

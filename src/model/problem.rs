@@ -1,0 +1,300 @@
+//! Everything that can be wrong with the evidence. Each names the thing, the cause and the way out.
+//!
+//! Nothing is shortened here: secrets are blanked first, and then each output cuts to its own size.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use super::catalogue::Code;
+use super::ending::Ending;
+use super::gate::{Gate, Lack};
+use super::rejection::Rejection;
+use super::test::{Crash, ID_SEPARATOR};
+use crate::text::{counted, grouped, one_line, some_of};
+
+/// How many items of a list a message names.
+const NAMED: usize = 3;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Problem {
+    ReportUnread {
+        path: String,
+        rejection: Rejection,
+    },
+    /// Found by the search, with no twin that could be read.
+    UnsupportedSbom {
+        path: String,
+        rejection: Rejection,
+    },
+    PathUnmatched {
+        pattern: String,
+        /// It is no glob, and nothing is there.
+        is_missing: bool,
+        left_out: LeftOut,
+    },
+    NoReport {
+        /// Where the search started; empty for the root.
+        folder: String,
+        left_out: LeftOut,
+    },
+    FileSkipped {
+        path: String,
+    },
+    FolderUnread {
+        path: String,
+        cause: String,
+    },
+    UnlistedPackage {
+        path: String,
+        vulnerabilities: Vec<String>,
+    },
+    Crashed {
+        path: String,
+        crash: Crash,
+    },
+
+    NoCases {
+        reports: Vec<String>,
+    },
+    /// The baseline has tests, and this run has no test report.
+    TestsGone,
+    ReportsMissing {
+        found: usize,
+        expected: usize,
+    },
+    StepFailed(Ending),
+    NothingMeasured {
+        gate: Gate,
+        lack: Lack,
+    },
+    DuplicateId {
+        id: String,
+        cases: usize,
+        files: Vec<String>,
+    },
+    MissingId {
+        path: String,
+        cases: usize,
+    },
+    OutsideRepository {
+        paths: Vec<String>,
+    },
+    Strict {
+        issues: usize,
+        first: Box<Problem>,
+    },
+    Template {
+        fault: String,
+    },
+}
+
+/// Folders and likely reports that the search left out, by reason.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LeftOut(pub BTreeMap<&'static str, BTreeSet<String>>);
+
+impl Problem {
+    pub fn code(&self) -> Code {
+        match self {
+            Self::ReportUnread { .. } => Code::ReportUnread,
+            Self::UnsupportedSbom { .. } => Code::UnsupportedSbom,
+            Self::PathUnmatched { .. } => Code::PathUnmatched,
+            Self::NoReport { .. } => Code::NoReport,
+            Self::FileSkipped { .. } => Code::FileSkipped,
+            Self::FolderUnread { .. } => Code::FolderUnread,
+            Self::UnlistedPackage { .. } => Code::UnlistedPackage,
+            Self::Crashed { .. } => Code::Crashed,
+
+            Self::NoCases { .. } | Self::TestsGone => Code::NoTests,
+            Self::ReportsMissing { .. } => Code::ReportsMissing,
+            Self::StepFailed(_) => Code::StepFailed,
+            Self::NothingMeasured { .. } => Code::NothingMeasured,
+            Self::DuplicateId { .. } => Code::DuplicateId,
+            Self::MissingId { .. } => Code::MissingId,
+            Self::OutsideRepository { .. } => Code::OutsideRepository,
+            Self::Strict { .. } => Code::Strict,
+            Self::Template { .. } => Code::Template,
+        }
+    }
+
+    /// The id of its entry among the tests: its code's, and what sets it apart from others of that code.
+    pub fn id(&self) -> String {
+        let mut parts = vec![self.code().id().to_owned()];
+        parts.extend_from_slice(self.files());
+        match self {
+            Self::PathUnmatched { pattern, .. } => parts.push(pattern.clone()),
+            Self::Crashed { crash, .. } if !crash.scope.is_empty() => {
+                parts.push(crash.scope.clone());
+            }
+            Self::NothingMeasured { gate, .. } => parts.push(gate.to_string()),
+            _ => {}
+        }
+        parts.join(ID_SEPARATOR)
+    }
+
+    /// The files concerned.
+    pub fn files(&self) -> &[String] {
+        match self {
+            Self::ReportUnread { path, .. }
+            | Self::UnsupportedSbom { path, .. }
+            | Self::FileSkipped { path }
+            | Self::FolderUnread { path, .. }
+            | Self::UnlistedPackage { path, .. }
+            | Self::Crashed { path, .. }
+            | Self::MissingId { path, .. } => std::slice::from_ref(path),
+            Self::DuplicateId { files: paths, .. } | Self::OutsideRepository { paths } => paths,
+            _ => &[],
+        }
+    }
+
+    /// For the verdict's one line: the message, less what another program said.
+    pub fn headline(&self) -> String {
+        match self {
+            Self::Crashed { crash, .. } if crash.scope.is_empty() => {
+                "The run did not finish".into()
+            }
+            Self::Crashed { crash, .. } => format!("{} did not finish", crash.scope),
+            _ => self.to_string(),
+        }
+    }
+
+    pub fn remedy(&self) -> String {
+        let remedy = match self {
+            Self::ReportUnread { rejection, .. } | Self::UnsupportedSbom { rejection, .. } => {
+                rejection.remedy
+            }
+            Self::PathUnmatched { left_out, .. } | Self::NoReport { left_out, .. } => {
+                return format!(
+                    "Check that the tests ran and were told to write a report. {left_out}"
+                );
+            }
+            Self::FileSkipped { .. } => "Name it to have it read.",
+            Self::FolderUnread { .. } => {
+                "Any report in it was missed; exclude it if it holds none."
+            }
+            Self::UnlistedPackage { .. } => "Such a finding still counts.",
+            Self::Crashed { .. } => "Tests may be missing from the report; see the runner's log.",
+
+            Self::NoCases { .. } | Self::TestsGone => {
+                "Check the runner's filters and paths, or set allow-empty if that is expected."
+            }
+            Self::ReportsMissing { .. } => {
+                "A shard probably died before it wrote or uploaded its report; see its log."
+            }
+            Self::StepFailed(ending) => ending.remedy(),
+            Self::NothingMeasured { lack, .. } => lack.remedy(),
+            Self::DuplicateId { files, .. } if files.len() == 1 => {
+                "Rename them, or set retries if they are attempts at one test."
+            }
+            Self::DuplicateId { .. } => "Rename one, so that a baseline can tell them apart.",
+            Self::MissingId { .. } => "Such a case counts, but cannot be told from run to run.",
+            Self::OutsideRepository { .. } => {
+                "Check root, or leave such files out in the coverage tool."
+            }
+            Self::Strict { .. } => "Mend each, or turn strict off.",
+            Self::Template { .. } => "Mend that, or unset templates.",
+        };
+        remedy.into()
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::ReportUnread { path, rejection } | Self::UnsupportedSbom { path, rejection } => {
+                f.write_str(&rejection.sentence(path))
+            }
+            Self::PathUnmatched { pattern, .. } => write!(f, "No report matches {pattern}."),
+            Self::NoReport { folder, .. } => {
+                write!(f, "No report found in {} or below it.", folder_name(folder))
+            }
+            Self::FileSkipped { path } => write!(
+                f,
+                "{path} is a link or a special file, which the search does not open."
+            ),
+            Self::FolderUnread { path, cause } => {
+                write!(f, "The folder {path} cannot be listed: {cause}.")
+            }
+            Self::UnlistedPackage {
+                path,
+                vulnerabilities,
+            } => write!(
+                f,
+                "{path} lists no package for {}.",
+                some_of(vulnerabilities, 5)
+            ),
+            Self::Crashed { path, crash } => {
+                let reason = match one_line(&crash.reason) {
+                    reason if reason.is_empty() => "no reason is given".into(),
+                    reason => reason,
+                };
+                let stop = if reason.ends_with(['.', '!', '…']) {
+                    ""
+                } else {
+                    "."
+                };
+                write!(f, "{}, says {path}: {reason}{stop}", self.headline())
+            }
+
+            Self::NoCases { reports } => write!(
+                f,
+                "No test ran: there is no case in {}.",
+                some_of(reports, NAMED)
+            ),
+            Self::TestsGone => {
+                f.write_str("No test report was found, though the baseline has tests.")
+            }
+            Self::ReportsMissing { found, expected } => write!(
+                f,
+                "Found {}, and expected {expected}.",
+                counted(found, "distinct test report")
+            ),
+            Self::StepFailed(ending) => write!(f, "{ending}, and no report shows a failed test."),
+            Self::NothingMeasured { gate, lack } => write!(f, "{gate} cannot be judged: {lack}."),
+            Self::DuplicateId { id, cases, files } => write!(
+                f,
+                "{id} is the id of {} cases in {}.",
+                grouped(cases),
+                some_of(files, NAMED)
+            ),
+            Self::MissingId { path, cases } => {
+                write!(f, "{path} has {} with no name.", counted(cases, "case"))
+            }
+            Self::OutsideRepository { paths } => write!(
+                f,
+                "The coverage totals include {} not found in the repository: {}.",
+                counted(paths.len(), "file"),
+                some_of(paths, NAMED)
+            ),
+            Self::Strict { issues, first } => write!(
+                f,
+                "{}, and strict is on. The first: {first} {}",
+                counted(issues, "validation issue"),
+                first.remedy()
+            ),
+            Self::Template { fault } => write!(f, "The templates cannot be used: {fault}."),
+        }
+    }
+}
+
+impl fmt::Display for LeftOut {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.0.is_empty() {
+            return f.write_str(
+                "The search leaves out dependencies, caches and files that git tracks.",
+            );
+        }
+        let reasons = self.0.iter().map(|(reason, paths)| {
+            format!("{} ({reason})", some_of(&Vec::from_iter(paths), NAMED))
+        });
+        write!(
+            f,
+            "The search left out {}. A file that is named is always read.",
+            reasons.collect::<Vec<_>>().join("; ")
+        )
+    }
+}
+
+/// A folder or a component, in a sentence.
+pub fn folder_name(path: &str) -> &str {
+    if path.is_empty() { "the root" } else { path }
+}

@@ -1,0 +1,122 @@
+//! Packages, vulnerabilities and licences, as the templates see them.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::lists::{Few, Labelled, labelled, short_name};
+use crate::model::{DependencyChanges, Package, Sbom, Severity};
+use crate::text::{shorten, some_of};
+use crate::view::{View, phrases};
+
+const MAX_LICENSES: usize = 12;
+const MAX_LICENSE_BYTES: usize = 80;
+const NAMED_PACKAGES: usize = 3;
+
+#[derive(Serialize)]
+pub struct DependencyValues<'a> {
+    packages: usize,
+    scanned: bool,
+    /// Such as `3 vulnerabilities (1 critical, 2 low)`.
+    findings: String,
+    new: usize,
+    vulnerabilities: Few<VulnerabilityValues<'a>>,
+    licenses: Few<LicenseValues<'a>>,
+    changes: Vec<Labelled<'a>>,
+}
+
+#[derive(Serialize)]
+struct VulnerabilityValues<'a> {
+    id: Cow<'a, str>,
+    severity: Severity,
+    packages: String,
+    is_new: bool,
+    is_allowed: bool,
+}
+
+#[derive(Serialize)]
+struct LicenseValues<'a> {
+    /// Empty for packages that state none.
+    name: Cow<'a, str>,
+    packages: usize,
+}
+
+impl<'a> DependencyValues<'a> {
+    pub fn of(view: &'a View, rows: usize) -> Option<Self> {
+        let sbom = view.sbom.as_ref()?;
+        let changes = view
+            .changes
+            .as_ref()
+            .and_then(|changes| changes.dependencies.as_ref());
+        Some(Self {
+            packages: sbom.packages.len(),
+            scanned: sbom.scanned,
+            findings: phrases::findings(sbom),
+            new: changes.map_or(0, |changes| changes.new_vulnerabilities.len()),
+            vulnerabilities: vulnerabilities(sbom, changes, &view.verdict.accepted, rows),
+            licenses: licenses(sbom, rows.min(MAX_LICENSES)),
+            changes: changes.map_or_else(Vec::new, |changes| {
+                let lists = [
+                    ("Resolved", changes.resolved_vulnerabilities.as_slice()),
+                    ("Added", &changes.added),
+                    ("Removed", &changes.removed),
+                    ("Upgraded", &changes.upgraded),
+                ];
+                labelled(&lists, rows)
+            }),
+        })
+    }
+}
+
+/// The new ones first, and then the worst.
+fn vulnerabilities<'a>(
+    sbom: &'a Sbom,
+    changes: Option<&DependencyChanges>,
+    accepted: &[String],
+    rows: usize,
+) -> Few<VulnerabilityValues<'a>> {
+    let is_new =
+        |id: &String| changes.is_some_and(|changes| changes.new_vulnerabilities.contains(id));
+    let mut affected = FxHashMap::<&str, Vec<&Package>>::default();
+    for package in &sbom.packages {
+        for vulnerability in &package.vulnerabilities {
+            affected.entry(&vulnerability.id).or_default().push(package);
+        }
+    }
+    let mut found = Vec::from_iter(&sbom.vulnerabilities);
+    found.sort_by_cached_key(|(id, severity)| (!is_new(id), **severity));
+    let values = found.into_iter().map(|(id, severity)| {
+        let packages = affected.get(id.as_str()).into_iter().flatten();
+        let labels: Vec<_> = packages.map(|package| package.label()).collect();
+        VulnerabilityValues {
+            id: short_name(id),
+            severity: *severity,
+            packages: short_name(&some_of(&labels, NAMED_PACKAGES)).into(),
+            is_new: is_new(id),
+            is_allowed: accepted.contains(id),
+        }
+    });
+    Few::of(values, rows)
+}
+
+/// The most common first.
+fn licenses(sbom: &Sbom, rows: usize) -> Few<LicenseValues<'_>> {
+    let mut counts = FxHashMap::<&str, usize>::default();
+    for package in &sbom.packages {
+        if package.licenses.is_empty() {
+            *counts.entry("").or_default() += 1;
+        }
+        for license in &package.licenses {
+            *counts.entry(license).or_default() += 1;
+        }
+    }
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_unstable_by_key(|(name, count)| (Reverse(*count), *name));
+    let values = counts.into_iter().map(|(name, packages)| LicenseValues {
+        name: shorten(name, MAX_LICENSE_BYTES),
+        packages,
+    });
+    Few::of(values, rows)
+}

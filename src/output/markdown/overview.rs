@@ -1,0 +1,172 @@
+//! What both `latest.md` and the comment are given.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::coverage::CoverageValues;
+use super::dependencies::DependencyValues;
+use super::lists::{Few, Labelled, labelled, short_name};
+use crate::model::{Changes, Code, Outcome, Status, Summary};
+use crate::text::{head, shorten};
+use crate::view::{IssueView, View, headline, phrases};
+
+/// How many rows `latest.md` gives to each list other than the tests.
+const FULL_ROWS: usize = 100;
+const MAX_ERROR_BYTES: usize = 1_000;
+const MAX_GATE_BYTES: usize = 600;
+const SHORT_COMMIT_BYTES: usize = 7;
+
+#[derive(Clone, Copy)]
+pub enum Extent {
+    Full,
+    /// Errors have a count of their own, for they are the last thing to be dropped.
+    Condensed {
+        rows: usize,
+        errors: usize,
+    },
+}
+
+#[derive(Serialize)]
+pub struct Overview<'a> {
+    title: &'a str,
+    project: &'a str,
+    timestamp: minijinja::Value,
+    status: Status,
+    icon: &'static str,
+    reason: String,
+    forgiven: Option<&'a str>,
+    summary: Summary,
+    counts: Vec<String>,
+    commit: Option<&'a str>,
+    key: Option<&'a str>,
+    run_url: Option<&'a str>,
+    notes: &'a [String],
+    errors: Few<String>,
+    gates: Vec<GateValues<'a>>,
+    changes: Option<ChangeValues<'a>>,
+    flaky: Few<String>,
+    coverage: Option<CoverageValues<'a>>,
+    dependencies: Option<DependencyValues<'a>>,
+    issues: Few<&'a IssueView>,
+    /// In a condensed report, these are counted and not among `issues`.
+    duplicate_ids: usize,
+}
+
+#[derive(Serialize)]
+struct GateValues<'a> {
+    name: &'a str,
+    passed: bool,
+    applied: bool,
+    message: Cow<'a, str>,
+}
+
+#[derive(Serialize)]
+struct ChangeValues<'a> {
+    commit: Option<&'a str>,
+    lists: Vec<Labelled<'a>>,
+}
+
+impl<'a> Overview<'a> {
+    pub fn new(view: &'a View, extent: Extent) -> Self {
+        let View { about, verdict, .. } = view;
+        let (rows, error_rows) = match extent {
+            Extent::Full => (FULL_ROWS, FULL_ROWS),
+            Extent::Condensed { rows, errors } => (rows, errors),
+        };
+        let gates = verdict.gates.iter().map(|gate| GateValues {
+            name: &gate.name,
+            passed: gate.passed,
+            applied: gate.applied,
+            message: shorten(&gate.message, MAX_GATE_BYTES),
+        });
+        let duplicates = verdict
+            .issues()
+            .iter()
+            .filter(|issue| issue.code == Code::DuplicateId);
+        Self {
+            title: &about.title,
+            project: &about.project,
+            timestamp: minijinja::Value::from_safe_string(about.timestamp()),
+            status: verdict.status,
+            icon: icon(verdict.status),
+            reason: headline::reason(view),
+            forgiven: verdict.forgiven,
+            summary: verdict.summary,
+            counts: phrases::counts(&verdict.summary),
+            commit: about.commit.as_deref().map(short_commit),
+            key: about.key.as_deref(),
+            run_url: about.run_url.as_deref(),
+            notes: &view.notes,
+            errors: Few::of(errors(view), error_rows),
+            gates: gates.collect(),
+            changes: view.changes.as_ref().map(|all| changes(all, rows)),
+            flaky: Few::of(flaky(view), rows),
+            coverage: CoverageValues::of(view, rows),
+            dependencies: DependencyValues::of(view, rows),
+            issues: issues(verdict.issues(), extent),
+            duplicate_ids: duplicates.count(),
+        }
+    }
+}
+
+pub fn icon(status: Status) -> &'static str {
+    match status {
+        Status::Pass => "✅",
+        Status::Fail => "❌",
+        Status::Error => "⚠️",
+    }
+}
+
+fn errors(view: &View) -> Vec<String> {
+    let own = &view.verdict.errors;
+    // A `ci-results.json` that was read as a report brings its errors as cases.
+    let inherited = view
+        .cases()
+        .filter(|(_, case)| case.outcome == Outcome::Error)
+        .take(view.verdict.summary.errored - own.len())
+        .map(|(_, case)| case.message().into());
+    let all = own
+        .iter()
+        .map(|error| error.full_message())
+        .chain(inherited);
+    all.map(|message| shorten(&message, MAX_ERROR_BYTES).into())
+        .collect()
+}
+
+fn flaky(view: &View) -> Vec<String> {
+    let flaky = view
+        .cases()
+        .filter(|(_, case)| case.flaky && case.outcome == Outcome::Pass);
+    flaky
+        .take(view.verdict.summary.flaky)
+        .map(|(placed, case)| short_name(&placed.suite.id(case)).into())
+        .collect()
+}
+
+fn issues(all: &[IssueView], extent: Extent) -> Few<&IssueView> {
+    let Extent::Condensed { rows, .. } = extent else {
+        return Few::of(all, usize::MAX);
+    };
+    // A comment counts duplicate ids, and shows a rejected report as an error.
+    let is_listed =
+        |issue: &&IssueView| !matches!(issue.code, Code::DuplicateId | Code::ReportUnread);
+    Few::of(all.iter().filter(is_listed).collect::<Vec<_>>(), rows)
+}
+
+fn changes(Changes { commit, tests, .. }: &Changes, rows: usize) -> ChangeValues<'_> {
+    let lists = [
+        ("fixed", tests.fixed.as_slice()),
+        ("added", &tests.added),
+        ("removed", &tests.removed),
+        ("newly skipped", &tests.newly_skipped),
+    ];
+    ChangeValues {
+        commit: commit.as_deref().map(short_commit),
+        lists: labelled(&lists, rows),
+    }
+}
+
+fn short_commit(commit: &str) -> &str {
+    head(commit, SHORT_COMMIT_BYTES)
+}

@@ -1,0 +1,133 @@
+//! The verdict for a terminal or a job's log.
+
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+
+use crate::model::{Cause, Status};
+use crate::paths;
+use crate::stored::names;
+use crate::text::{self, counted, grouped};
+use crate::view::{View, headline, phrases};
+
+const MAX_CAUSES: usize = 10;
+const MAX_ID_BYTES: usize = 300;
+const MAX_BLOCK_LINES: usize = 15;
+const RED: Style = AnsiColor::Red.on_default().bold();
+const GREEN: Style = AnsiColor::Green.on_default().bold();
+const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+const DIM: Style = Style::new().dimmed();
+
+/// With colour codes, which the stream strips where they are not wanted.
+pub fn render(view: &View) -> String {
+    let mut page = Page::default();
+    page.what_went_wrong(view);
+    let (style, word) = match view.verdict.status {
+        Status::Pass => (GREEN, "PASS"),
+        Status::Fail => (RED, "FAIL"),
+        Status::Error => (YELLOW, "ERROR"),
+    };
+    page.line(style, &format!("debrief: {word}"), &headline::reason(view));
+    page.facts(view);
+    page.0
+}
+
+#[derive(Default)]
+struct Page(String);
+
+impl Page {
+    /// All foreign text passes here, behind a label, and so stays one line that no runner obeys.
+    fn line(&mut self, style: Style, label: &str, text: &str) {
+        let text = text::clean(text).replace('\n', " ");
+        let _ = writeln!(self.0, "{style}{label}{style:#} {}", text::inert(&text));
+    }
+
+    fn fact(&mut self, label: &str, text: &str) {
+        self.line(Style::new(), label, text);
+    }
+
+    fn gap(&mut self) {
+        self.0.push('\n');
+    }
+
+    fn what_went_wrong(&mut self, view: &View) {
+        let errors = &view.verdict.errors;
+        for error in errors.iter().take(MAX_CAUSES) {
+            self.line(YELLOW, "ERROR", &error.short_message());
+            self.line(DIM, "  Resolution: ", &error.remedy);
+            self.gap();
+        }
+        for cause in view.causes.iter().take(MAX_CAUSES) {
+            self.cause(view, cause);
+        }
+        let failures_left: usize = view
+            .causes
+            .iter()
+            .skip(MAX_CAUSES)
+            .map(|cause| cause.cases)
+            .sum();
+        let left_out = errors.len().saturating_sub(MAX_CAUSES) + failures_left;
+        if left_out > 0 {
+            self.line(
+                DIM,
+                "…",
+                &format!("and {} more in latest.md", grouped(left_out)),
+            );
+            self.gap();
+        }
+    }
+
+    fn cause(&mut self, view: &View, cause: &Cause) {
+        let failure = view.first_of(cause);
+        let mut heading = text::shorten(&failure.id, MAX_ID_BYTES).into_owned();
+        let reach = headline::reach(view, cause);
+        if !reach.is_empty() {
+            heading = format!("{heading} ({})", reach.join("; "));
+        }
+        self.line(RED, "FAIL", &heading);
+        for (label, value) in failure.explanation.terminal_fields() {
+            self.line(DIM, &format!("  {:12}", format!("{label}:")), &value);
+        }
+        for block in failure.explanation.terminal_blocks() {
+            for line in block.lines().take(MAX_BLOCK_LINES) {
+                self.line(DIM, "  │", line);
+            }
+        }
+        self.gap();
+    }
+
+    fn facts(&mut self, view: &View) {
+        let verdict = &view.verdict;
+        if let Some(reason) = verdict.forgiven {
+            self.fact("Exit code:", &format!("0, because {reason}"));
+        }
+        if verdict.summary.total > verdict.summary.errored {
+            self.fact("Tests:", &phrases::counts(&verdict.summary).join(", "));
+        }
+        if let Some(patch) = view.patch_coverage() {
+            self.fact("Patch:", &phrases::share(patch, "changed line"));
+        }
+        if let Some(sbom) = &view.sbom {
+            let packages = counted(sbom.packages.len(), "package");
+            self.fact(
+                "Dependencies:",
+                &format!("{packages}, {}", phrases::findings(sbom)),
+            );
+        }
+        for gate in &verdict.gates {
+            let label = if gate.passed { "Gate:" } else { "Gate missed:" };
+            self.fact(label, &format!("{}: {}", gate.name, gate.message));
+        }
+        for note in &view.notes {
+            self.fact("Note:", note);
+        }
+        if !verdict.issues().is_empty() {
+            self.fact("Validation:", &counted(verdict.issues().len(), "issue"));
+        }
+        self.fact("Report:", &paths::join(&view.about.output, names::MARKDOWN));
+        // Last and plain, for GitLab's `coverage:` pattern.
+        if let Some(lines) = view.line_coverage() {
+            self.fact("Coverage:", &phrases::share(lines, "line"));
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Facts about a run that only its readers need.
+
+use std::ops::RangeInclusive;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use super::blank::blank_fields;
+use crate::paths;
+
+pub struct About {
+    pub title: String,
+    pub project: String,
+    pub time: jiff::Timestamp,
+    /// The commit that was tested.
+    pub commit: Option<String>,
+    /// The test root, relative to the root.
+    pub test_root: String,
+    /// The root, relative to the top of the work tree.
+    pub root_in_work_tree: String,
+    /// The output folder, from the current one.
+    pub output: String,
+    pub lists_passing: bool,
+    /// In CI: the comment's key, the job's page, and the tested commit's files.
+    pub key: Option<String>,
+    pub run_url: Option<String>,
+    pub files_url: Option<String>,
+}
+
+impl About {
+    /// The folder of a test's source, where that is below the test root.
+    pub fn group<'s>(&self, source: &'s str) -> Option<&'s str> {
+        let folder = paths::split(source).0;
+        if paths::is_absolute(folder) || folder.starts_with("..") {
+            return None;
+        }
+        paths::below(&self.test_root, folder).filter(|group| !group.is_empty())
+    }
+
+    pub fn timestamp(&self) -> String {
+        format!("{:.3}", self.time)
+    }
+
+    /// A file of the tested commit on its host.
+    pub fn link(&self, path: &str, lines: Option<RangeInclusive<u32>>) -> Option<String> {
+        const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
+            .remove(b'/')
+            .remove(b'.')
+            .remove(b'-')
+            .remove(b'_');
+        let files = self.files_url.as_ref()?;
+        let path = paths::join(&self.root_in_work_tree, path);
+        let fragment = match lines.map(RangeInclusive::into_inner) {
+            None => String::new(),
+            Some((start, end)) if start == end => format!("#L{start}"),
+            Some((start, end)) => format!("#L{start}-L{end}"),
+        };
+        Some(format!(
+            "{files}/{}{fragment}",
+            utf8_percent_encode(&path, IN_PATH)
+        ))
+    }
+}
+
+blank_fields!(About { title, project, output, key } no_text {
+    time, commit, test_root, root_in_work_tree, lists_passing, run_url, files_url
+});

@@ -1,0 +1,101 @@
+//! The verdict's reason, and a cause's reach, each in one line.
+
+use super::report::View;
+use crate::model::{Cause, Outcome, Status};
+use crate::text::{counted, grouped, shorten, some_of};
+
+const MAX_ERROR_BYTES: usize = 160;
+const NAMED_LEGS: usize = 6;
+
+pub fn reason(view: &View) -> String {
+    match view.verdict.status {
+        Status::Error => first_error(view),
+        Status::Fail => {
+            let mut parts = Vec::from_iter(failed_tests(view));
+            let missed = view.verdict.gates.iter().filter(|gate| !gate.passed);
+            let missed: Vec<_> = missed.map(|gate| gate.name.as_str()).collect();
+            if !missed.is_empty() {
+                parts.push(format!("{} not met", missed.join(", ")));
+            }
+            parts.join("; ")
+        }
+        Status::Pass => grounds_of_pass(view),
+    }
+}
+
+fn first_error(view: &View) -> String {
+    // A `ci-results.json` that was read as a report brings its errors as cases.
+    let inherited = || {
+        let (_, case) = view
+            .cases()
+            .find(|(_, case)| case.outcome == Outcome::Error)?;
+        Some(case.message())
+    };
+    let own = view
+        .verdict
+        .errors
+        .first()
+        .map(|error| error.headline.as_str());
+    let first = own.or_else(inherited).unwrap_or_default();
+    let first = shorten(first.trim_end_matches('.'), MAX_ERROR_BYTES);
+    match view.verdict.summary.errored - 1 {
+        0 => first.into(),
+        more => format!("{first}, and {}", counted(more, "more error")),
+    }
+}
+
+fn failed_tests(view: &View) -> Option<String> {
+    let summary = view.verdict.summary;
+    if summary.failed == 0 {
+        return None;
+    }
+    let new = view
+        .failures
+        .iter()
+        .filter(|failure| !failure.standing.is_known)
+        .count();
+    let novelty = match new {
+        _ if view.changes.is_none() => String::new(),
+        0 => ", none of them new".into(),
+        new => format!(", {} new", grouped(new)),
+    };
+    Some(format!(
+        "{} of {} failed{novelty}",
+        grouped(summary.failed),
+        counted(summary.total, "test")
+    ))
+}
+
+fn grounds_of_pass(view: &View) -> String {
+    let summary = view.verdict.summary;
+    if summary.passed > 0 {
+        format!("{} passed", counted(summary.passed, "test"))
+    } else if summary.total > 0 {
+        "no test failed, but none passed either".into()
+    } else if view.verdict.gates.iter().any(|gate| gate.applied) {
+        "every gate is met".into()
+    } else if view.reports.is_empty() {
+        "no report was found, which is allowed".into()
+    } else {
+        format!(
+            "{} read, with no test results",
+            counted(view.reports.len(), "report")
+        )
+    }
+}
+
+/// How far a cause reaches, and the standing of its first test.
+pub fn reach(view: &View, cause: &Cause) -> Vec<String> {
+    let mut tags = Vec::new();
+    if cause.tests.len() > 1 {
+        tags.push(format!(
+            "{} fail this way",
+            counted(cause.tests.len(), "test")
+        ));
+    }
+    if !cause.legs.is_empty() {
+        tags.push(format!("on {}", some_of(&cause.legs, NAMED_LEGS)));
+    }
+    tags.extend(view.first_of(cause).tags());
+    tags
+}

@@ -1,0 +1,20 @@
+//! One report that knows no format. Every output is made from it, and from nothing else.
+
+mod about;
+pub mod annotations;
+mod blank;
+mod explanation;
+mod failures;
+mod gates;
+pub mod headline;
+mod listing;
+pub mod phrases;
+mod report;
+mod verdict;
+
+pub use about::About;
+pub use explanation::{ExplanationRecord, ExplanationValues};
+pub use failures::FailureView;
+pub use listing::Test;
+pub use report::View;
+pub use verdict::{ErrorView, GateView, IssueView};

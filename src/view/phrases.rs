@@ -1,0 +1,79 @@
+//! Short phrases that several outputs share.
+
+use crate::model::{Ratio, Sbom, Summary};
+use crate::text::{counted, grouped};
+
+/// `73.33% (11 of 15 lines)`.
+pub fn share(ratio: Ratio, noun: &str) -> String {
+    format!(
+        "{} ({} of {})",
+        ratio.percent(),
+        grouped(ratio.covered),
+        counted(ratio.total, noun)
+    )
+}
+
+/// `10 passed`, `2 failed`, and the other counts above zero.
+pub fn counts(summary: &Summary) -> Vec<String> {
+    let counts = [
+        (summary.passed, "passed"),
+        (summary.failed, "failed"),
+        (summary.skipped, "skipped"),
+        (summary.invalid, "invalid"),
+        (summary.flaky, "flaky"),
+    ];
+    counts
+        .into_iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, what)| format!("{} {what}", grouped(count)))
+        .collect()
+}
+
+/// `+0.25`, `−1.50`, or nothing where the ratio is the same.
+pub fn movement(before: Option<Ratio>, now: Ratio) -> Option<String> {
+    const SMALLEST_SHOWN: f64 = 0.01;
+    let before = before?
+        .measured()
+        .filter(|before| before.compare(now).is_ne())?;
+    let sign = if before.compare(now).is_lt() {
+        '+'
+    } else {
+        '−'
+    };
+    Some(format!(
+        "{sign}{:.2}",
+        now.points_since(before).abs().max(SMALLEST_SHOWN)
+    ))
+}
+
+/// `3 vulnerabilities (1 critical, 2 low)`. With no scan, never "none".
+pub fn findings(sbom: &Sbom) -> String {
+    let counts: Vec<_> = sbom
+        .by_severity()
+        .iter()
+        .map(|(severity, count)| format!("{} {}", grouped(count), severity.name()))
+        .collect();
+    match sbom.vulnerabilities.len() {
+        0 if sbom.scanned => "no known vulnerability".into(),
+        0 => "not scanned for vulnerabilities".into(),
+        count => format!(
+            "{} ({})",
+            counted(count, "vulnerability"),
+            counts.join(", ")
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tiny_movement_keeps_its_sign_and_is_never_zero() {
+        let before = Some(Ratio::new(500_000u32, 1_000_000u32));
+        let moved = |covered: u32| movement(before, Ratio::new(covered, 1_000_000u32));
+        assert_eq!(moved(499_999).as_deref(), Some("−0.01"));
+        assert_eq!(moved(510_000).as_deref(), Some("+1.00"));
+        assert_eq!(moved(500_000), None);
+    }
+}
