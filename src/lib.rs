@@ -7,6 +7,7 @@
 //! The binary is the product. What is public here serves it, the tests and the fuzzers.
 
 mod about;
+mod ci;
 mod collect;
 mod compare;
 mod console;
@@ -15,7 +16,8 @@ mod ecosystems;
 mod env;
 mod explain;
 mod files;
-mod forge;
+mod host;
+mod http;
 pub mod model;
 mod output;
 mod paths;
@@ -70,7 +72,7 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
         source: EndingSource::Setting,
     });
     let repo = Repo::open(&settings.root);
-    let platform = Platform::detect(env, settings, &repo);
+    let platform = Platform::detect(env, settings, &repo)?;
     let (fetched, evidence) = platform.fetch_during(|| collect::collect(settings, &repo, secrets));
     let evidence = evidence?;
     let about = about::about(settings, env, &repo, fetched.job.as_ref())?;
@@ -118,7 +120,7 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
     };
     output::write(&view, &templates, settings)?;
     console::print(&output::terminal::render(&view), env);
-    platform.publish(&view, &templates, secrets);
+    platform.publish(fetched.target, &view, &templates, secrets);
     // The process is about to end, and freeing a million cases one by one takes time.
     std::mem::forget((view, fetched.baseline, repo));
     Ok(verdict.exit_code())

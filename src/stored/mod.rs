@@ -4,4 +4,4 @@ mod baseline;
 pub mod format;
 pub mod names;
 
-pub use baseline::{Baseline, MAX_FILE_BYTES};
+pub use baseline::{Baseline, MAX_FILE_BYTES, Unusable};

@@ -1,0 +1,180 @@
+//! GitHub Actions.
+
+mod archive;
+mod artifact;
+mod baseline;
+mod event;
+mod key;
+mod runner;
+
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+
+use event::Event;
+
+use super::interface::{Ci, Job, NotStored, Output, Permission};
+use crate::env::Env;
+use crate::host::github::{Access, Api, GitHub};
+use crate::host::{Change, Host};
+use crate::http::{self, Error, Http};
+use crate::model::{Input, StepOutcome};
+use crate::paths;
+use crate::stored::Baseline;
+use crate::view::annotations::Annotation;
+
+pub struct Actions<'a> {
+    env: &'a Env,
+    event: Event<'a>,
+    job: Job,
+    host: GitHub,
+    /// A `run:` step gets no credentials for it.
+    artifacts: Option<artifact::Service<'a>>,
+}
+
+impl<'a> Actions<'a> {
+    pub fn new(env: &'a Env, http: &Arc<Http>, checked_out: Option<&str>) -> Self {
+        let event = Event::read(env);
+        let host = host(env, http);
+        let run_url = host.url.as_ref().zip(env.get("GITHUB_RUN_ID"));
+        let job = Job {
+            project: env
+                .get("GITHUB_REPOSITORY")
+                .map(|repository| paths::split(repository).1.into()),
+            commit: event.tested_commit(checked_out).map(str::to_owned),
+            url: run_url.map(|(repository, run)| format!("{repository}/actions/runs/{run}")),
+            key: key::of_job(env),
+            run: event.run(),
+            attempt: event.attempt(),
+            attempts_of: String::new(),
+        };
+        Self {
+            env,
+            event,
+            job,
+            host,
+            artifacts: artifact::Service::of(env, http),
+        }
+    }
+
+    fn tested(&self) -> &str {
+        self.job.commit.as_deref().unwrap_or_default()
+    }
+}
+
+/// The addresses come from the runner alone, so no setting can send the token elsewhere.
+fn host(env: &Env, http: &Arc<Http>) -> GitHub {
+    let address = |name| {
+        let url = env.get(name).ok_or(Error::NoAddress(name));
+        url.map(str::to_owned)
+    };
+    let token = env
+        .get("INPUT_TOKEN")
+        .or_else(|| env.get("GITHUB_TOKEN"))
+        .ok_or(Error::NoToken("set GITHUB_TOKEN in the step's env"));
+    let access = Access {
+        repository: env.text("GITHUB_REPOSITORY").into(),
+        api_url: address("GITHUB_API_URL"),
+        graphql_url: address("GITHUB_GRAPHQL_URL"),
+        token: token.map(str::to_owned),
+    };
+    let server = env.get("GITHUB_SERVER_URL");
+    GitHub {
+        api: Api::new(Arc::clone(http), access),
+        url: server
+            .zip(env.get("GITHUB_REPOSITORY"))
+            .map(|(server, repository)| format!("{server}/{repository}")),
+    }
+}
+
+#[async_trait(?Send)]
+impl Ci for Actions<'_> {
+    fn job(&self) -> &Job {
+        &self.job
+    }
+
+    fn host(&self) -> &dyn Host {
+        &self.host
+    }
+
+    async fn change(&self) -> http::Result<Option<Change>> {
+        self.event.change(&self.host, self.tested()).await
+    }
+
+    fn how_to_grant(&self, permission: Permission) -> &'static str {
+        match permission {
+            Permission::ReadDiff => "give the job contents: read and pull-requests: read",
+            Permission::Comment if self.event.is_from_fork() => {
+                "a fork's pull request gets a read-only token, so comment from a workflow_run \
+                 workflow, or set comment: never"
+            }
+            Permission::Comment => {
+                "give the job pull-requests: write under permissions, or set comment: never"
+            }
+        }
+    }
+
+    fn comment_warning(&self, cause: &dyn Display) -> String {
+        format!("No comment was posted: {cause}. The job summary has the report.")
+    }
+
+    async fn earlier_steps(&self) -> Option<StepOutcome> {
+        let status = self.env.text("INPUT_JOB-STATUS");
+        let own = clap::ValueEnum::from_str(status, true).ok();
+        self.event.triggering_outcome().or(own)
+    }
+
+    async fn fetch_baseline(
+        &self,
+        key: &str,
+        change: Option<&Change>,
+        _: &Path,
+    ) -> Input<Baseline> {
+        let of_change = change.and_then(|change| change.base_branch.as_deref());
+        let Some(branch) = of_change.or_else(|| self.event.base_branch()) else {
+            return Input::NotWanted;
+        };
+        let base_commit = async {
+            let Some(change) = change else {
+                return self.event.previous_commit().map(str::to_owned);
+            };
+            let commit = self.host.base_commit(change).await;
+            commit.ok().or_else(|| change.base_commit.clone())
+        };
+        let search = baseline::Search {
+            key,
+            branch,
+            tested: self.tested(),
+        };
+        search.fetch(&self.host.api, base_commit).await.into()
+    }
+
+    async fn save_baseline(&self, key: &str, folder: &Path) -> Result<(), NotStored> {
+        match (&self.artifacts, self.event.own_branch()) {
+            (Some(service), Some(branch)) => baseline::save(service, key, branch, folder).await,
+            _ => Ok(()),
+        }
+    }
+
+    fn write_summary(
+        &self,
+        render: &dyn Fn(usize) -> anyhow::Result<String>,
+    ) -> anyhow::Result<()> {
+        runner::write_summary(self.env, render)
+    }
+
+    fn write_outputs(&self, outputs: &[(&str, Output)]) -> io::Result<()> {
+        runner::write_outputs(self.env, outputs)
+    }
+
+    fn max_annotations(&self) -> usize {
+        runner::MAX_ANNOTATIONS
+    }
+
+    fn annotate(&self, annotations: &[Annotation]) -> String {
+        runner::commands(annotations)
+    }
+}
