@@ -1,17 +1,16 @@
 //! The process's environment, read once.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 
 pub struct Env(BTreeMap<String, String>);
 
 impl Env {
     pub fn capture() -> Self {
-        let lossy = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
-        Self(
-            std::env::vars_os()
-                .map(|(name, value)| (lossy(name), lossy(value)))
-                .collect(),
-        )
+        let lossy = |text: OsString| text.to_string_lossy().into_owned();
+        std::env::vars_os()
+            .map(|(name, value)| (lossy(name), lossy(value)))
+            .collect()
     }
 
     /// An empty variable counts as absent: that is how an unset action input arrives.
@@ -34,5 +33,24 @@ impl Env {
         self.0
             .iter()
             .map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+}
+
+impl<T: Into<String>> FromIterator<(T, T)> for Env {
+    fn from_iter<I: IntoIterator<Item = (T, T)>>(variables: I) -> Self {
+        let owned = |(name, value): (T, T)| (name.into(), value.into());
+        Self(variables.into_iter().map(owned).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_blank_variable_is_absent() {
+        let env = Env::from_iter([("BLANK", " \n"), ("PADDED", " true\n")]);
+        assert_eq!(env.get("BLANK"), None);
+        assert!(env.is_true("PADDED"));
     }
 }

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 /// Drops colour codes and control characters, and ends every line with `\n`.
 pub fn clean(text: &str) -> Cow<'_, str> {
-    // 0xC2 opens the C1 controls and 0xEF the non-characters that XML forbids.
+    // 0xC2 opens the C1 controls and 0xEF the non-characters that XML forbids. Unlike `any`,
+    // `fold` has no early exit, so the compiler can test many bytes at once.
     let suspect = |byte: u8| matches!(byte, 0..=8 | 11..=31 | 0x7F | 0xC2 | 0xEF);
     if !text
         .bytes()
@@ -64,7 +65,8 @@ pub fn first_line(text: &str) -> &str {
 
 /// `str::split_once` without its set-up, which costs more than searching one line does.
 pub fn cut<'a>(text: &'a str, separator: &str) -> Option<(&'a str, &'a str)> {
-    let (bytes, wanted) = (text.as_bytes(), separator.as_bytes());
+    let bytes = text.as_bytes();
+    let wanted = separator.as_bytes();
     let at =
         memchr::memchr_iter(*wanted.first()?, bytes).find(|at| bytes[*at..].starts_with(wanted))?;
     Some((&text[..at], &text[at + wanted.len()..]))
@@ -92,8 +94,10 @@ pub fn dedent<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> String {
 /// `1,234`.
 pub fn grouped(number: impl ToString) -> String {
     let mut digits = number.to_string();
-    for at in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(at, ',');
+    let mut group_start = digits.len();
+    while group_start > 3 {
+        group_start -= 3;
+        digits.insert(group_start, ',');
     }
     digits
 }
@@ -101,8 +105,10 @@ pub fn grouped(number: impl ToString) -> String {
 /// `1 test`, `2 tests`, `3 vulnerabilities`.
 pub fn counted(count: impl ToString, noun: &str) -> String {
     let count = grouped(count);
+    if count == "1" {
+        return format!("1 {noun}");
+    }
     match noun.strip_suffix('y') {
-        _ if count == "1" => format!("1 {noun}"),
         Some(stem) => format!("{count} {stem}ies"),
         None => format!("{count} {noun}s"),
     }
@@ -122,21 +128,55 @@ pub fn some_of<T: AsRef<str>>(items: &[T], limit: usize) -> String {
 /// GitHub runs `::name` at the start of a line and `##[name` anywhere in it. A zero-width space
 /// breaks both and changes nothing for a reader.
 pub fn inert(line: &str) -> Cow<'_, str> {
-    if line.contains("##[") || line.trim_start().starts_with("::") {
-        let line = line.replace("##[", "##\u{200B}[");
-        let opens_command = line.trim_start().starts_with("::");
-        (if opens_command {
-            line.replacen("::", ":\u{200B}:", 1)
-        } else {
-            line
-        })
-        .into()
-    } else {
-        line.into()
+    let mut line = Cow::from(line);
+    if line.contains("##[") {
+        line = line.replace("##[", "##\u{200B}[").into();
     }
+    if line.trim_start().starts_with("::") {
+        line = line.replacen("::", ":\u{200B}:", 1).into();
+    }
+    line
 }
 
 /// A quick hash for telling things apart within one run. Never stored.
 pub fn hash(value: impl std::hash::Hash) -> u64 {
     std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cleaning_leaves_only_printable_text() {
+        assert_eq!(clean("\x1b[31ma\x1b[0m\r\nb\rc\0\u{FFFF}\t©"), "a\nb\nc\t©");
+        assert!(matches!(clean("plain\n"), Cow::Borrowed(_)));
+    }
+
+    #[test]
+    fn cuts_fall_between_characters() {
+        assert_eq!(shorten("ééé", 3), "é…");
+        assert_eq!(tail("ééé", 3), "é");
+        assert_eq!(tail("one\ntwo\nthree\n", 8), "three");
+    }
+
+    #[test]
+    fn counts_read_as_english() {
+        assert_eq!(counted(1, "test"), "1 test");
+        assert_eq!(counted(100, "vulnerability"), "100 vulnerabilities");
+        assert_eq!(counted(1_234_567, "line"), "1,234,567 lines");
+        assert_eq!(some_of(&["a", "b", "c"], 2), "a, b and 1 more");
+    }
+
+    #[test]
+    fn dedent_ignores_blank_lines() {
+        assert_eq!(dedent("    a\n\n      b".lines()), "a\n\n  b");
+    }
+
+    #[test]
+    fn only_commands_are_made_inert() {
+        assert_eq!(inert(" ::error::a"), " :\u{200B}:error::a");
+        assert_eq!(inert("a ##[error]"), "a ##\u{200B}[error]");
+        assert_eq!(inert("cart::total ## [a]"), "cart::total ## [a]");
+    }
 }
