@@ -278,10 +278,8 @@ mod linux {
             .current_dir(&workspace.root);
         let after = workspace.finish(&mut limited);
         after.refuses("cannot be written");
-        assert_eq!(
-            (after.results, after.markdown),
-            (before.results, before.markdown)
-        );
+        assert_eq!(after.markdown, "");
+        assert_eq!(workspace.read("debrief-results/latest.md"), before.markdown);
         assert_eq!(
             workspace
                 .root

@@ -6,6 +6,7 @@ pub mod reports;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::UNIX_EPOCH;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -108,13 +109,13 @@ impl Workspace {
         self.finish(&mut self.command(arguments))
     }
 
+    /// Runs it, and reads the files that it wrote. An earlier run's files read as empty.
     pub fn finish(&self, command: &mut Command) -> Run {
+        let folder = self.root.join("debrief-results");
+        backdate_files(&folder);
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        let file = |name| {
-            std::fs::read_to_string(self.root.join("debrief-results").join(name))
-                .unwrap_or_default()
-        };
+        let file = |name| read_if_new(&folder.join(name)).unwrap_or_default();
         let json = |name| serde_json::from_str(&file(name)).unwrap_or_default();
         let (stdout, stderr) = (text(output.stdout), text(output.stderr));
         let code = output
@@ -132,6 +133,22 @@ impl Workspace {
             junit: file("junit-results.xml"),
         }
     }
+}
+
+/// Two runs can fall within one tick of the file system's clock, so old files are marked instead.
+fn backdate_files(folder: &Path) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        if entry.file_type().unwrap().is_file() {
+            let file = std::fs::File::options().write(true).open(entry.path());
+            file.unwrap().set_modified(UNIX_EPOCH).unwrap();
+        }
+    }
+}
+
+fn read_if_new(path: &Path) -> Option<String> {
+    let metadata = path.symlink_metadata().ok()?;
+    let is_new = metadata.is_file() && metadata.modified().unwrap() != UNIX_EPOCH;
+    is_new.then(|| std::fs::read_to_string(path).unwrap())
 }
 
 #[derive(Debug)]
