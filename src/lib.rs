@@ -52,21 +52,25 @@ use view::View;
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let env = Env::capture();
     let secrets = Secrets::new(env.iter());
-    let result =
-        settings::resolve(arguments, &env).and_then(|settings| run(&settings, &env, &secrets));
-    result.unwrap_or_else(|error| match error.downcast::<clap::Error>() {
-        Ok(usage) => {
+    let result = match settings::resolve(arguments, &env) {
+        Ok(settings) => run(&settings, &env, &secrets),
+        Err(settings::Error::Usage(usage)) => {
             let _ = usage.print();
-            usage.exit_code() as u8
+            return usage.exit_code() as u8;
         }
-        Err(error) => {
-            console::remark(&secrets.scrubbed(&format!("{error:#}")));
-            Status::Error.exit_code()
-        }
+        Err(error) => Err(error.into()),
+    };
+    result.unwrap_or_else(|error| {
+        console::remark(&secrets.scrubbed(&format!("{error:#}")));
+        Status::Error.exit_code()
     })
 }
 
 fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
+    if settings.verbose {
+        console::show_log(env);
+        settings.log_sources();
+    }
     let ending = settings.test_outcome.map(|outcome| Ending {
         outcome,
         source: EndingSource::Setting,

@@ -3,102 +3,149 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use clap::{Arg, Command};
+use clap::{Arg, Command, CommandFactory};
+use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::layers::{self, Layer};
-use super::{Shape, name_of};
+use super::check;
+use super::error::{Error, FileFault};
+use super::kind::{Kind, is_list, name_of};
+use super::layer::{Given, Layer, Source};
+use super::list::Settings;
 use crate::{files, paths};
 
+const NAME: &str = "debrief.toml";
 const MAX_BYTES: usize = 1 << 20;
 
-pub fn read(command: &Command, root: &Path, named: Option<PathBuf>) -> Result<Layer> {
+/// The file as it is written. A table is a field here; every other key is a setting.
+#[derive(Deserialize)]
+struct Document {
+    #[serde(flatten)]
+    settings: Table,
+}
+
+/// Reads the file that `config` names, else the root's own if there is one.
+pub fn read(root: &Path, named: Option<PathBuf>) -> Result<Layer, Error> {
     let path = match named {
         Some(path) => path,
         None => {
-            let path = root.join("debrief.toml");
+            let path = root.join(NAME);
             if path.symlink_metadata().is_err() {
                 return Ok(Layer::new());
             }
-            ensure!(
-                paths::is_confined(root, &path),
-                "debrief.toml is a link that leads out of the root"
-            );
+            if !paths::is_confined(root, &path) {
+                return Err(Error::FileLeadsOut);
+            }
             path
         }
     };
-    layer(command, root, &path).with_context(|| paths::relative(root, &path))
+    files::read_text(&path, MAX_BYTES)
+        .map_err(FileFault::from)
+        .and_then(|text| parse(&text, root))
+        .map_err(|fault| Error::File {
+            path: paths::relative(root, &path),
+            fault,
+        })
 }
 
-fn layer(command: &Command, root: &Path, path: &Path) -> Result<Layer> {
-    let text = files::read_text(path, MAX_BYTES)?;
-    let table: Table = text.parse().map_err(|error: toml::de::Error| {
-        let before = text
-            .get(..error.span().map_or(0, |span| span.start))
-            .unwrap_or_default();
-        anyhow!(
-            "line {} is not valid TOML: {}",
-            before.matches('\n').count() + 1,
-            error.message()
-        )
+fn parse(text: &str, root: &Path) -> Result<Layer, FileFault> {
+    let document: Document = toml::from_str(text).map_err(|error| FileFault::Syntax {
+        line: line_of(&error, text),
+        message: error.message().into(),
     })?;
+    let command = Settings::command();
     let mut layer = Layer::new();
-    for (key, value) in &table {
-        let setting = setting_named(command, key)?;
-        let values = match (Shape::of(setting), value) {
-            (Shape::List, Value::Array(items)) => items
-                .iter()
-                .map(|item| scalar(key, item))
-                .collect::<Result<_>>()?,
-            (Shape::Switch, Value::Boolean(_)) => vec![scalar(key, value)?],
-            (Shape::Switch, _) => bail!("{key} takes true or false"),
-            (Shape::Path, Value::String(path)) => vec![confined(root, key, path)?],
-            (Shape::Path, _) => bail!("{key} takes a path, in quotes"),
-            _ => vec![scalar(key, value)?],
+    for (key, value) in document.settings {
+        let setting = setting_named(&command, &key)?;
+        let items = match value {
+            Value::Array(items) if is_list(setting) => items,
+            single => vec![single],
         };
-        layer.insert(key.clone(), values);
+        let values = items
+            .into_iter()
+            .map(|item| checked(setting, item, root))
+            .collect::<Result<_, _>>()?;
+        let source = Source::File;
+        layer.insert(key, Given { values, source });
     }
-    layers::parse(&layer)?;
     Ok(layer)
 }
 
-fn setting_named<'a>(command: &'a Command, key: &str) -> Result<&'a Arg> {
-    ensure!(
-        key != "config",
-        "config names this file, so it can only be a flag or an input"
-    );
+fn line_of(error: &toml::de::Error, text: &str) -> usize {
+    let start = error.span().map_or(0, |span| span.start);
+    let before = text.bytes().take(start);
+    before.filter(|byte| *byte == b'\n').count() + 1
+}
+
+fn setting_named<'a>(command: &'a Command, key: &str) -> Result<&'a Arg, FileFault> {
+    if key == "config" {
+        return Err(FileFault::NamesItself);
+    }
     let letters = |name: &str| name.to_lowercase().replace(['-', '_'], "");
-    match command
+    let closest = command
         .get_arguments()
-        .find(|setting| letters(name_of(setting)) == letters(key))
-    {
+        .find(|setting| letters(name_of(setting)) == letters(key));
+    match closest {
         Some(setting) if name_of(setting) == key => Ok(setting),
-        Some(setting) => bail!("{key:?} is not a setting; write {}", name_of(setting)),
-        None => bail!(
-            "{key:?} is not a setting; the keys are the flags of `debrief --help`, without their leading dashes"
-        ),
+        Some(setting) => Err(FileFault::MisspeltKey {
+            key: key.into(),
+            setting: name_of(setting).into(),
+        }),
+        None => Err(FileFault::UnknownKey(key.into())),
     }
 }
 
-fn scalar(key: &str, value: &Value) -> Result<OsString> {
-    Ok(match value {
-        Value::String(text) => text.into(),
-        Value::Integer(number) => number.to_string().into(),
-        Value::Float(number) => number.to_string().into(),
-        Value::Boolean(switch) => switch.to_string().into(),
-        other => bail!(
-            "{key} takes a single value here, not a TOML {}",
-            other.type_str()
-        ),
-    })
+/// One value, as the flag of the same name would be given it.
+fn checked(setting: &Arg, value: Value, root: &Path) -> Result<OsString, FileFault> {
+    let key = name_of(setting).to_owned();
+    let value: OsString = match (Kind::of(setting), value) {
+        (Kind::Path, Value::String(path)) => {
+            let path = root.join(path);
+            if !paths::is_confined(root, &path) {
+                return Err(FileFault::LeavesRoot(key));
+            }
+            path.into()
+        }
+        (Kind::Path, _) => return Err(FileFault::NotAPath(key)),
+        (_, Value::Boolean(switch)) => switch.to_string().into(),
+        (Kind::Switch, _) => return Err(FileFault::NotASwitch(key)),
+        (_, Value::String(text)) => text.into(),
+        (_, Value::Integer(number)) => number.to_string().into(),
+        (_, Value::Float(number)) => number.to_string().into(),
+        (_, other) => {
+            let found = other.type_str();
+            return Err(FileFault::NotASingleValue { key, found });
+        }
+    };
+    check::value(setting, &value)?;
+    Ok(value)
 }
 
-fn confined(root: &Path, key: &str, path: &str) -> Result<OsString> {
-    let path = root.join(path);
-    ensure!(
-        paths::is_confined(root, &path),
-        "{key} must stay inside the root; a flag or an input may name other places"
-    );
-    Ok(path.into())
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_path_setting_leaves_the_root() {
+        let root = paths::real(&std::env::temp_dir().join("shop"));
+        let command = Settings::command();
+        let names: Vec<_> = command
+            .get_arguments()
+            .filter(|setting| Kind::of(setting) == Kind::Path && name_of(setting) != "config")
+            .map(name_of)
+            .collect();
+        assert!(names.contains(&"output"));
+        for name in names {
+            assert!(parse(&format!("{name} = 'inside'"), &root).is_ok());
+            let outside = parse(&format!("{name} = 'a/../..'"), &root);
+            assert!(matches!(outside, Err(FileFault::LeavesRoot(_))), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_list_of_one_needs_no_brackets() {
+        let layer = |text| parse(text, Path::new("/")).ok();
+        assert!(layer("exclude = 'a'").is_some());
+        assert_eq!(layer("exclude = 'a'"), layer("exclude = ['a']"));
+    }
 }

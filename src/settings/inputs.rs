@@ -1,62 +1,110 @@
-//! The inputs of the GitHub action.
+//! The inputs of the GitHub action, which the runner passes as `INPUT_NAME` variables.
 
-use clap::Command;
+use std::ffi::OsString;
 
-use super::layers::Layer;
-use super::{Shape, name_of};
+use clap::CommandFactory;
+
+use super::check;
+use super::error::BadValue;
+use super::kind::{is_list, name_of};
+use super::layer::{Given, Layer, Source};
+use super::list::Settings;
 use crate::env::Env;
 use crate::paths;
 
-pub fn read(command: &Command, env: &Env) -> Layer {
-    let settings = command
-        .get_arguments()
-        .filter(|_| env.is_true("GITHUB_ACTIONS"));
-    let given = settings.filter_map(|setting| {
+/// Switches that are on in the action. As defaults in `action.yml`, they would beat the file.
+const ON_IN_THE_ACTION: &[&str] = &["junit"];
+
+/// The runner's work folder, as a job's own container sees it.
+const WORK_IN_JOB_CONTAINER: &str = "/__w";
+
+pub fn read(env: &Env) -> Result<Layer, BadValue> {
+    let mut layer = Layer::new();
+    if !env.is_true("GITHUB_ACTIONS") {
+        return Ok(layer);
+    }
+    for setting in Settings::command().get_arguments() {
         let name = name_of(setting);
-        let value = env.get(&format!("INPUT_{}", name.to_uppercase()))?;
-        let values: Vec<_> = match Shape::of(setting) {
-            Shape::List => value
-                .lines()
-                .map(str::trim)
-                .filter(|line| !line.is_empty())
-                .collect(),
-            _ => vec![value],
+        let Some(input) = env.get(&format!("INPUT_{}", name.to_uppercase())) else {
+            continue;
         };
-        Some((
-            name.into(),
-            values
-                .into_iter()
-                .map(|value| in_container(value, env).into())
-                .collect(),
-        ))
-    });
-    given.collect()
+        let items = if is_list(setting) {
+            input.lines().map(str::trim).collect()
+        } else {
+            vec![input]
+        };
+        let values: Vec<OsString> = items
+            .into_iter()
+            .filter(|item| !item.is_empty())
+            .map(|item| in_container(item, env).unwrap_or(item.into()).into())
+            .collect();
+        for value in &values {
+            check::value(setting, value)?;
+        }
+        let source = Source::Input;
+        layer.insert(name.into(), Given { values, source });
+    }
+    Ok(layer)
 }
 
-/// Where the action differs from the binary. As defaults in `action.yml`, these would beat the file.
+/// Where the action differs from the binary.
 pub fn defaults(env: &Env) -> Layer {
     let is_action = env.is_true("GITHUB_ACTIONS") && env.get("INPUT_JOB-STATUS").is_some();
-    is_action
-        .then(|| ("junit".into(), vec!["true".into()]))
-        .into_iter()
+    if !is_action {
+        return Layer::new();
+    }
+    let on = Given {
+        values: vec!["true".into()],
+        source: Source::ActionDefault,
+    };
+    ON_IN_THE_ACTION
+        .iter()
+        .map(|name| (name.to_string(), on.clone()))
         .collect()
 }
 
-/// The runner translates a host path only at the very start of an input, so later lines keep theirs.
-fn in_container(value: &str, env: &Env) -> String {
+/// Where a path of the runner's is mounted in the action's container, if it is.
+///
+/// The runner translates a path only at the very start of an input, so later lines keep theirs.
+fn in_container(path: &str, env: &Env) -> Option<String> {
     let (work, repository) = paths::split(env.text("RUNNER_WORKSPACE"));
+    if work.is_empty() {
+        return None;
+    }
+    let in_work = paths::below(work, path).or(paths::below(WORK_IN_JOB_CONTAINER, path))?;
     let checkout = format!("{repository}/{repository}");
-    let mounts = [(&*checkout, "GITHUB_WORKSPACE"), ("_temp", "RUNNER_TEMP")];
-    // `/__w` is the same folder as a job's own container sees it.
-    let below_work = [work, "/__w"]
-        .into_iter()
-        .filter(|_| !work.is_empty())
-        .find_map(|work| paths::below(work, value));
-    let translated = mounts.into_iter().find_map(|(on_host, mount)| {
-        Some(paths::join(
-            env.get(mount)?,
-            paths::below(on_host, below_work?)?,
-        ))
-    });
-    translated.unwrap_or_else(|| value.into())
+    if let Some(inside) = paths::below(&checkout, in_work) {
+        return Some(paths::join(env.get("GITHUB_WORKSPACE")?, inside));
+    }
+    let inside = paths::below("_temp", in_work)?;
+    Some(paths::join(env.get("RUNNER_TEMP")?, inside))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_runners_paths_are_translated() {
+        let env = Env::from_iter([
+            ("RUNNER_WORKSPACE", "/runner/work/shop"),
+            ("GITHUB_WORKSPACE", "/github/workspace"),
+            ("RUNNER_TEMP", "/github/runner_temp"),
+        ]);
+        for (path, mounted) in [
+            ("/runner/work/shop/shop/a", Some("/github/workspace/a")),
+            ("/__w/shop/shop", Some("/github/workspace")),
+            ("/runner/work/_temp/a", Some("/github/runner_temp/a")),
+            ("/runner/work/shop/shopping", None),
+            ("reports/a.xml", None),
+        ] {
+            assert_eq!(in_container(path, &env).as_deref(), mounted, "{path}");
+        }
+    }
+
+    #[test]
+    fn inputs_count_only_on_github() {
+        let layer = read(&Env::from_iter([("INPUT_TITLE", "Nightly")]));
+        assert!(layer.is_ok_and(|layer| layer.is_empty()));
+    }
 }

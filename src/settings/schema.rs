@@ -3,34 +3,35 @@
 use clap::{Arg, CommandFactory};
 use serde_json::{Map, Value, json};
 
-use super::{Settings, Shape, name_of};
+use super::kind::{Kind, is_list, name_of};
+use super::list::Settings;
 
 pub fn config_schema() -> Value {
-    let command = Settings::command();
-    let keys = command
+    let properties: Map<_, _> = Settings::command()
         .get_arguments()
-        .filter(|setting| name_of(setting) != "config");
+        .filter(|setting| name_of(setting) != "config")
+        .map(|setting| (name_of(setting).into(), property(setting)))
+        .collect();
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "debrief.toml",
         "type": "object",
         "additionalProperties": false,
-        "properties": keys.map(|setting| (name_of(setting).into(), property(setting))).collect::<Map<_, _>>(),
+        "properties": properties,
     })
 }
 
 fn property(setting: &Arg) -> Value {
-    let choices: Vec<_> = setting
-        .get_possible_values()
-        .iter()
-        .map(|value| value.get_name().to_owned())
-        .collect();
-    let mut property = match Shape::of(setting) {
-        Shape::Switch => json!({ "type": "boolean" }),
-        Shape::Number => json!({ "type": "number", "minimum": 0 }),
-        Shape::List => json!({ "type": ["array", "string"], "items": { "type": "string" } }),
-        Shape::Text if !choices.is_empty() => json!({ "enum": choices }),
-        Shape::Text | Shape::Path => json!({ "type": "string" }),
+    let item = match Kind::of(setting) {
+        Kind::Switch => json!({ "type": "boolean" }),
+        Kind::Count | Kind::Percent => json!({ "type": "number", "minimum": 0 }),
+        Kind::Choice(choices) => json!({ "enum": choices }),
+        Kind::Text | Kind::Path => json!({ "type": "string" }),
+    };
+    let mut property = if is_list(setting) {
+        json!({ "type": ["array", "string"], "items": item })
+    } else {
+        item
     };
     property["description"] = setting.get_help().map(ToString::to_string).into();
     property

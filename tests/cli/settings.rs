@@ -54,9 +54,9 @@ fn a_bad_setting_is_named_with_what_it_takes() {
         ("token = 'x'", "\"token\" is not a setting"),
         (
             "min-coverage = 120",
-            "for 'min-coverage <PERCENT>': it takes a percentage from 0 to 100",
+            "min-coverage cannot be \"120\": it takes a percentage from 0 to 100",
         ),
-        ("fail-on = 'some'", "[possible values: any, new, never]"),
+        ("fail-on = 'some'", "it takes one of any, new, never"),
         ("junit = 'yes'", "junit takes true or false"),
         ("title = ['a']", "title takes a single value"),
         ("\n\njunit = ", "line 3 is not valid TOML"),
@@ -83,7 +83,7 @@ fn a_bad_setting_is_named_with_what_it_takes() {
                 .command(&[])
                 .envs([("GITHUB_ACTIONS", "true"), ("INPUT_FAIL-ON", "x")]),
         )
-        .refuses("the action's inputs: invalid value 'x' for 'fail-on");
+        .refuses("the action's inputs: fail-on cannot be \"x\"");
 }
 
 #[test]
@@ -115,4 +115,22 @@ fn the_file_cannot_reach_outside_the_root() {
     configured("#".repeat(2 << 20))
         .run(&[])
         .refuses("past the limit of 1 MiB");
+}
+
+#[test]
+fn verbose_says_where_each_setting_came_from() {
+    let workspace = configured("project = 'shop ##[error]'\n");
+    assert_eq!(workspace.run(&[]).is("pass").stderr, "");
+    let run = workspace.finish(workspace.command(&["--verbose"]).envs([
+        ("GITHUB_ACTIONS", "true"),
+        ("INPUT_TITLE", "with s3cr3t-value"),
+        ("DEPLOY_TOKEN", "s3cr3t-value"),
+    ]));
+    for line in [
+        "debrief: [settings] verbose = true, from the command line",
+        "debrief: [settings] title = with ***, from the action's inputs",
+        "debrief: [settings] project = shop ##\u{200B}[error], from the settings file",
+    ] {
+        assert!(run.stderr.lines().any(|it| it == line), "{}", run.stderr);
+    }
 }
