@@ -22,7 +22,7 @@ pub fn of(
         rejection,
     } in findings.rejected
     {
-        if claim == Claim::Named || rejection != Rejection::unsupported_sbom() {
+        if claim == Claim::Named || rejection != Rejection::UnsupportedSbom {
             problems.push(Problem::ReportUnread { path, rejection });
         } else if !has_json_twin(reports, &path) {
             problems.push(Problem::UnsupportedSbom { path, rejection });

@@ -118,7 +118,7 @@ impl Gatherer<'_> {
         let format =
             match readers::recognise(&source, &paths::split(path).1.to_lowercase(), *claim)? {
                 Some(format) => format,
-                None if *claim == Claim::Named => return Err(Rejection::not_a_report()),
+                None if *claim == Claim::Named => return Err(Rejection::NotAReport),
                 None => return Ok(None),
             };
         let context = self.repo.context(path);

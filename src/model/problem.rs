@@ -160,7 +160,7 @@ impl Problem {
     pub fn remedy(&self) -> String {
         let remedy = match self {
             Self::ReportUnread { rejection, .. } | Self::UnsupportedSbom { rejection, .. } => {
-                rejection.remedy
+                rejection.remedy()
             }
             Self::PathUnmatched { left_out, .. } | Self::NoReport { left_out, .. } => {
                 return format!(

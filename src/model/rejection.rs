@@ -1,105 +1,123 @@
 //! Why a report was not read.
 
-use std::fmt::Display;
+use thiserror::Error;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Rejection {
-    /// Completes a sentence that opens with the file's path.
-    pub cause: String,
-    pub remedy: &'static str,
-    pub line: Option<usize>,
+/// Each message completes a sentence that opens with the file's path.
+#[derive(Clone, Debug, PartialEq, Error)]
+pub enum Rejection {
+    #[error("cannot be read: {0}")]
+    Unreadable(String),
+    #[error("is empty")]
+    Empty,
+    /// Holds the place, such as "inside <testcase>".
+    #[error("ends early, {0}")]
+    CutShort(String),
+    /// Holds the source file of the LCOV record.
+    #[error("has no end_of_record for {0}")]
+    UnfinishedRecord(String),
+    #[error("is not valid {syntax}: {fault}")]
+    Malformed { syntax: &'static str, fault: String },
+    #[error("states an impossible {what}, {value:?}")]
+    Impossible { what: &'static str, value: String },
+    #[error("declares XML entities, which debrief never expands")]
+    DeclaresEntities,
+    #[error("is past the limit of {0}")]
+    TooLarge(ReportLimit),
+    #[error("is not in a report format that debrief reads")]
+    NotAReport,
+    #[error("is an SBOM in a format or version that debrief does not read")]
+    UnsupportedSbom,
+    #[error("holds test results from {format}, in a format that debrief does not read")]
+    UnsupportedTests {
+        format: &'static str,
+        remedy: &'static str,
+    },
+    #[error("holds coverage from {format}, in a format that debrief does not read")]
+    UnsupportedCoverage {
+        format: &'static str,
+        remedy: &'static str,
+    },
+    #[error("{fault} (line {line})")]
+    AtLine { line: usize, fault: Box<Rejection> },
+}
+
+/// What one report may not exceed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+pub enum ReportLimit {
+    #[error("256 MiB")]
+    Bytes,
+    #[error("100 nested levels")]
+    Nesting,
+    #[error("4,000,000 marked lines")]
+    MarkedLines,
 }
 
 impl Rejection {
-    pub fn new(cause: impl Into<String>, remedy: &'static str) -> Self {
-        Self {
-            cause: cause.into(),
-            remedy,
-            line: None,
+    pub fn sentence(&self, path: &str) -> String {
+        format!("{path} {self}.")
+    }
+
+    pub fn remedy(&self) -> &'static str {
+        match self {
+            Self::Unreadable(_) => "Check the file and its permissions.",
+            Self::Empty | Self::CutShort(_) | Self::UnfinishedRecord(_) => {
+                "The process that wrote it probably died; see its log."
+            }
+            Self::Malformed { .. } => {
+                "Check that nothing else wrote to this file, such as a second runner or a log."
+            }
+            Self::Impossible { .. } => {
+                "Check the tool that wrote it, and any step that edits the file afterwards."
+            }
+            Self::DeclaresEntities => "No runner writes those: find out where this file came from.",
+            Self::TooLarge(_) => "Split it into several reports, or leave it out with `exclude`.",
+            Self::NotAReport => "Check the path, and the runner's flag for writing a report.",
+            Self::UnsupportedSbom => {
+                "Have the tool write CycloneDX 1.3 to 1.7 or SPDX 2.2 or 2.3, as JSON."
+            }
+            Self::UnsupportedTests { remedy, .. } | Self::UnsupportedCoverage { remedy, .. } => {
+                remedy
+            }
+            Self::AtLine { fault, .. } => fault.remedy(),
         }
     }
 
-    /// `place` is such as "inside <testcase>".
-    pub fn cut_short(place: impl Display) -> Self {
-        Self::new(
-            format!("ends early, {place}"),
-            "The process that wrote it probably died; see its log.",
-        )
-    }
-
-    pub fn empty() -> Self {
-        Self {
-            cause: "is empty".into(),
-            ..Self::cut_short("")
+    /// Places the fault on a line, unless it has one already.
+    pub fn on_line(self, line: usize) -> Self {
+        match self {
+            Self::AtLine { .. } => self,
+            fault => Self::AtLine {
+                line,
+                fault: Box::new(fault),
+            },
         }
-    }
-
-    pub fn malformed(syntax: &str, fault: impl Display) -> Self {
-        Self::new(
-            format!(
-                "is not valid {syntax}: {}",
-                crate::text::shorten(&fault.to_string(), 200)
-            ),
-            "Check that nothing else wrote to this file, such as a second runner or a log.",
-        )
-    }
-
-    pub fn impossible(what: &str, value: &str) -> Self {
-        Self::new(
-            format!(
-                "states an impossible {what}, {:?}",
-                crate::text::shorten(value, 60)
-            ),
-            "Check the tool that wrote it, and any step that edits the file afterwards.",
-        )
-    }
-
-    pub fn too_large(limit: impl Display) -> Self {
-        Self::new(
-            format!("is past the limit of {limit}"),
-            "Split it into several reports, or leave it out with `exclude`.",
-        )
-    }
-
-    pub fn not_a_report() -> Self {
-        Self::new(
-            "is not in a report format that debrief reads",
-            "Check the path, and the runner's flag for writing a report.",
-        )
-    }
-
-    pub fn unsupported_sbom() -> Self {
-        Self::new(
-            "is an SBOM in a format or version that debrief does not read",
-            "Have the tool write CycloneDX 1.3 to 1.7 or SPDX 2.2 or 2.3, as JSON.",
-        )
     }
 
     /// Places the fault at a byte of `text`, unless it has a line already.
     pub fn at(self, text: &str, offset: usize) -> Self {
         let before = &text.as_bytes()[..offset.min(text.trim_end().len())];
-        let line = self
-            .line
-            .unwrap_or_else(|| memchr::memchr_iter(b'\n', before).count() + 1);
-        Self {
-            line: Some(line),
-            ..self
-        }
-    }
-
-    pub fn sentence(&self, path: &str) -> String {
-        match self.line {
-            Some(line) => format!("{path} {} (line {line}).", self.cause),
-            None => format!("{path} {}.", self.cause),
-        }
+        self.on_line(memchr::memchr_iter(b'\n', before).count() + 1)
     }
 }
 
 impl From<std::io::Error> for Rejection {
     fn from(error: std::io::Error) -> Self {
-        Self::new(
-            format!("cannot be read: {error}"),
-            "Check the file and its permissions.",
-        )
+        Self::Unreadable(error.to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_line_given_stands_and_the_remedy_is_the_faults() {
+        let fault = Rejection::CutShort("inside <a>".into());
+        let placed = fault.clone().at("one\ntwo\n\n", 9).on_line(7);
+        assert_eq!(
+            placed.sentence("a.xml"),
+            "a.xml ends early, inside <a> (line 2)."
+        );
+        assert_eq!(placed.remedy(), fault.remedy());
     }
 }

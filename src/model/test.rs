@@ -71,6 +71,35 @@ pub struct Detail {
     /// Where it failed, where the format has fields for that.
     pub file: String,
     pub line: Option<u32>,
+    /// The test's further failures: soft assertions, or a teardown after a failed body.
+    pub later: Vec<LaterFailure>,
+    pub attachments: Vec<Attachment>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LaterFailure {
+    pub message: String,
+    pub kind: String,
+    pub text: String,
+}
+
+/// A screenshot, a trace or a log that a failed test left.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Attachment {
+    /// Empty where the report gives none.
+    pub name: String,
+    pub content: Attached,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Attached {
+    /// As stated, behind any folder that the format implies. It may be absolute, or a URL; a
+    /// relative one most often starts at the report's folder.
+    Path(String),
+    Inline {
+        media_type: String,
+        base64: String,
+    },
 }
 
 /// Neighbouring cases that share a class, a file and their enclosing suites.
@@ -121,6 +150,8 @@ pub struct Crash {
 pub struct TestReport {
     /// The name that the writer gave its report, such as `jest tests`.
     pub producer: String,
+    /// When the run began, where the report says.
+    pub started: Option<jiff::Timestamp>,
     pub suites: Vec<Suite>,
     pub crashes: Vec<Crash>,
 }

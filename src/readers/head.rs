@@ -5,8 +5,10 @@ use std::fmt;
 use rustc_hash::FxHashSet;
 use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
+use super::reject::Result;
 use super::xml::Tag;
-use super::{Rejection, Result, json, xml};
+use super::{json, xml};
+use crate::model::Rejection;
 
 /// How sure we are, before looking inside, that a file is meant as a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -125,10 +127,10 @@ impl<'a> Head<'a> {
     /// For a whole file that no format recognises: is it at least sound?
     pub fn check_decodes(&self) -> Result<()> {
         match self.syntax {
-            _ if self.text.is_empty() => Err(Rejection::empty()),
+            _ if self.text.is_empty() => Err(Rejection::Empty),
             Syntax::Xml => xml::check(self.original),
             Syntax::Json => json::documents::<IgnoredAny>(self.original).map(drop),
-            Syntax::Text => Err(Rejection::not_a_report()),
+            Syntax::Text => Err(Rejection::NotAReport),
         }
     }
 }

@@ -8,7 +8,8 @@ use std::ops::Deref;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{Rejection, Result};
+use super::reject::{self, Result};
+use crate::model::Rejection;
 
 /// Every document of a text, for they may be written one after another.
 pub fn documents<'a, T: Deserialize<'a>>(text: &'a str) -> Result<Vec<T>> {
@@ -17,10 +18,7 @@ pub fn documents<'a, T: Deserialize<'a>>(text: &'a str) -> Result<Vec<T>> {
     let documents = serde_json::Deserializer::from_str(body).into_iter();
     documents
         .collect::<serde_json::Result<_>>()
-        .map_err(|error| Rejection {
-            line: Some(banner_lines + error.line()),
-            ..rejection(&error)
-        })
+        .map_err(|error| rejection(&error).on_line(banner_lines + error.line()))
 }
 
 pub fn rejection(error: &serde_json::Error) -> Rejection {
@@ -29,11 +27,11 @@ pub fn rejection(error: &serde_json::Error) -> Rejection {
         .rsplit_once(" at line ")
         .map_or(&*message, |(fault, _)| fault);
     if error.is_eof() {
-        Rejection::cut_short("inside a JSON value")
+        reject::cut_short("inside a JSON value")
     } else if error.is_data() {
-        Rejection::malformed("for its format", fault)
+        reject::malformed("for its format", fault)
     } else {
-        Rejection::malformed("JSON", fault)
+        reject::malformed("JSON", fault)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use super::{Result, json};
+use super::json;
+use super::reject::Result;
 
 /// Gives `visit` each line that is not blank, without its trailing space, and places its rejections.
 pub fn each<'a>(text: &'a str, mut visit: impl FnMut(&'a str) -> Result<()>) -> Result<()> {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{Rejection, Result};
+use super::reject::{self, Result};
 
 /// A count. One that is huge or has an exponent saturates.
 #[inline]
@@ -13,7 +13,7 @@ pub fn count(text: &str) -> Result<u32> {
     let exact = text.parse().ok();
     exact
         .or_else(|| saturated(text.trim().parse().ok()?))
-        .ok_or_else(|| Rejection::impossible("count", text))
+        .ok_or_else(|| reject::impossible("count", text))
 }
 
 /// How often a branch was taken. Tools write `-`, negative numbers and NaN for never.
@@ -28,7 +28,7 @@ pub fn branch_count(text: &str) -> u32 {
 
 #[inline]
 pub fn line(text: &str) -> Result<u32> {
-    line_or_zero(text)?.ok_or_else(|| Rejection::impossible("line number", text))
+    line_or_zero(text)?.ok_or_else(|| reject::impossible("line number", text))
 }
 
 /// For tools that write line 0 for code that has no line.
@@ -37,7 +37,7 @@ pub fn line_or_zero(text: &str) -> Result<Option<u32>> {
     match text.parse().or_else(|_| text.trim().parse()) {
         Ok(0) => Ok(None),
         Ok(number) => Ok(Some(number)),
-        Err(_) => Err(Rejection::impossible("line number", text)),
+        Err(_) => Err(reject::impossible("line number", text)),
     }
 }
 

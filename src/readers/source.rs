@@ -15,7 +15,8 @@ use memchr::memmem;
 use quick_xml::events::Event;
 use rayon::prelude::*;
 
-use super::{Rejection, Result};
+use super::reject::Result;
+use crate::model::{Rejection, ReportLimit};
 
 const MAX_BYTES: usize = 256 << 20;
 pub const MAX_MARKED_LINES: u64 = 4_000_000;
@@ -67,7 +68,7 @@ impl Piece<'_> {
 
 pub fn check_marked_lines(count: u64) -> Result<()> {
     if count > MAX_MARKED_LINES {
-        Err(Rejection::too_large("4,000,000 marked lines"))
+        Err(Rejection::TooLarge(ReportLimit::MarkedLines))
     } else {
         Ok(())
     }
@@ -156,7 +157,7 @@ impl<'a> Source<'a> {
     fn checked_size(&self) -> Result<usize> {
         let size = self.bytes.size();
         if size > MAX_BYTES {
-            Err(Rejection::too_large("256 MiB"))
+            Err(Rejection::TooLarge(ReportLimit::Bytes))
         } else {
             Ok(size)
         }

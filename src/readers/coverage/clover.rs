@@ -1,10 +1,21 @@
 //! Clover XML.
 
+use super::files::{self, TYPICAL_LINES};
 use crate::model::{FileCoverage, Line, Marks, Tally};
+use crate::readers::format::{Format, Report};
+use crate::readers::head::Head;
+use crate::readers::number;
+use crate::readers::reject::Result;
+use crate::readers::source::Source;
 use crate::readers::xml::{self, Grammar, Node, Tag, Xml};
-use crate::readers::{Format, Head, Report, Result, Source, number};
 
-pub const FORMAT: Format = Format::new("clover", recognises, read);
+pub const FORMAT: Format = Format {
+    name: "clover",
+    usual_names: &["clover.xml"],
+    openings: &["coverage"],
+    recognises,
+    read,
+};
 const GRAMMAR: Grammar = Grammar {
     seams: &["<file "],
     nesting: "package",
@@ -31,7 +42,7 @@ fn read(source: &Source) -> Result<Report> {
         Ok(())
     })?;
     let mut in_test_code = false;
-    super::report(items.into_iter().filter_map(|item| match item {
+    files::report(items.into_iter().filter_map(|item| match item {
         Item::File(file) => (!in_test_code).then_some(file),
         Item::InTestCode(now) => {
             in_test_code = now;
@@ -47,7 +58,7 @@ fn read_file(xml: &mut Xml, element: &Tag) -> Result<FileCoverage> {
         path,
         ..FileCoverage::default()
     };
-    let mut lines = Vec::with_capacity(super::TYPICAL_LINES);
+    let mut lines = Vec::with_capacity(TYPICAL_LINES);
     while let Some(tag) = xml.child(element)? {
         match tag.name {
             "line" => lines.extend(read_line(&tag)?),

@@ -1,10 +1,21 @@
 //! Cobertura XML.
 
+use super::files::TYPICAL_LINES;
 use crate::model::{CoverageReport, FileCoverage, Keying, Line, Marks, Point, Tally};
+use crate::readers::format::{Format, Report};
+use crate::readers::head::Head;
+use crate::readers::number;
+use crate::readers::reject::Result;
+use crate::readers::source::Source;
 use crate::readers::xml::{self, Grammar, Node, Tag, Xml};
-use crate::readers::{Format, Head, Report, Result, Source, number};
 
-pub const FORMAT: Format = Format::new("cobertura", recognises, read);
+pub const FORMAT: Format = Format {
+    name: "cobertura",
+    usual_names: &["coverage.xml", "cobertura*.xml", "*.cobertura.xml"],
+    openings: &["coverage"],
+    recognises,
+    read,
+};
 const GRAMMAR: Grammar = Grammar {
     seams: &["<class "],
     nesting: "package",
@@ -50,7 +61,7 @@ struct Listed {
 fn read_class(xml: &mut Xml, class: &Tag) -> Result<FileCoverage> {
     let [filename, name] = class.texts(["filename", "name"])?;
     let mut own = Listed {
-        lines: Vec::with_capacity(super::TYPICAL_LINES),
+        lines: Vec::with_capacity(TYPICAL_LINES),
         ..Listed::default()
     };
     let mut of_methods = Listed::default();

@@ -3,11 +3,21 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::files;
 use crate::model::{FileCoverage, Line, Marks};
-use crate::readers::source::{Piece, check_marked_lines};
-use crate::readers::{Format, Head, Rejection, Report, Result, Source, lines, number};
+use crate::readers::format::{Format, Report};
+use crate::readers::head::Head;
+use crate::readers::reject::{self, Result};
+use crate::readers::source::{Piece, Source, check_marked_lines};
+use crate::readers::{lines, number};
 
-pub const FORMAT: Format = Format::new("go-cover", recognises, read);
+pub const FORMAT: Format = Format {
+    name: "go-cover",
+    usual_names: &["coverage.out", "cover.out"],
+    openings: &[],
+    recognises,
+    read,
+};
 
 fn recognises(head: &Head) -> bool {
     head.lines().next().is_some_and(is_mode_line)
@@ -56,7 +66,7 @@ fn read(source: &Source) -> Result<Report> {
                 ..FileCoverage::default()
             }
         });
-    super::report(files.collect::<Vec<_>>())
+    files::report(files.collect::<Vec<_>>())
 }
 
 /// Returns how many lines the remaining blocks mark.
@@ -108,7 +118,7 @@ fn read_block(line: &str) -> Result<(&str, Block)> {
         Some(start),
     ] = fields
     else {
-        return Err(Rejection::malformed(
+        return Err(reject::malformed(
             "as a Go cover profile",
             format_args!("{line:?} is no whole block"),
         ));
@@ -119,7 +129,7 @@ fn read_block(line: &str) -> Result<(&str, Block)> {
         hits: number::count(hits)?,
     };
     if block.end < block.start {
-        Err(Rejection::impossible("block", line))
+        Err(reject::impossible("block", line))
     } else {
         Ok((rest, block))
     }

@@ -5,14 +5,23 @@ use std::num::NonZeroU32;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
+use super::files;
 use crate::model::{FileCoverage, Keying, Line, Marks, Point, Tally};
+use crate::readers::format::{Format, Report};
+use crate::readers::head::Head;
 use crate::readers::json::{self, Entries, Text};
 use crate::readers::number::Count;
-use crate::readers::source::check_marked_lines;
-use crate::readers::{Format, Head, Report, Result, Source};
+use crate::readers::reject::Result;
+use crate::readers::source::{Source, check_marked_lines};
 use crate::text::hash;
 
-pub const FORMAT: Format = Format::new("istanbul-json", recognises, read);
+pub const FORMAT: Format = Format {
+    name: "istanbul-json",
+    usual_names: &["coverage-final.json"],
+    openings: &[],
+    recognises,
+    read,
+};
 
 fn recognises(head: &Head) -> bool {
     head.has("*/statementMap")
@@ -101,6 +110,6 @@ fn read(source: &Source) -> Result<Report> {
             })
             .collect();
         check_marked_lines(files.iter().map(|file| file.lines.len() as u64).sum())?;
-        super::report(files)
+        files::report(files)
     })
 }

@@ -1,10 +1,21 @@
 //! JaCoCo XML, which Kover writes too.
 
+use super::files::{self, TYPICAL_LINES};
 use crate::model::{FileCoverage, Keying, Line, Marks, Point, Tally};
+use crate::readers::format::{Format, Report};
+use crate::readers::head::Head;
+use crate::readers::number;
+use crate::readers::reject::Result;
+use crate::readers::source::Source;
 use crate::readers::xml::{self, Grammar, Node, Tag, Xml};
-use crate::readers::{Format, Head, Report, Result, Source, number};
 
-pub const FORMAT: Format = Format::new("jacoco", recognises, read);
+pub const FORMAT: Format = Format {
+    name: "jacoco",
+    usual_names: &["jacoco*.xml"],
+    openings: &["report"],
+    recognises,
+    read,
+};
 const GRAMMAR: Grammar = Grammar {
     seams: &["<sourcefile ", "<class "],
     nesting: "group",
@@ -63,7 +74,7 @@ fn read(source: &Source) -> Result<Report> {
             }
         }
     }
-    super::report(files)
+    files::report(files)
 }
 
 fn read_file(xml: &mut Xml, element: &Tag) -> Result<FileCoverage> {
@@ -72,7 +83,7 @@ fn read_file(xml: &mut Xml, element: &Tag) -> Result<FileCoverage> {
         path: name.into(),
         ..FileCoverage::default()
     };
-    let (mut lines, mut branches) = (Vec::with_capacity(super::TYPICAL_LINES), Vec::new());
+    let (mut lines, mut branches) = (Vec::with_capacity(TYPICAL_LINES), Vec::new());
     let mut states_instructions = false;
     while let Some(tag) = xml.descendant(element)? {
         match tag.name {

@@ -1,11 +1,21 @@
 //! LCOV tracefiles.
 
+use super::files;
 use crate::model::{FileCoverage, Keying, Line, Marks, Point, Tally};
-use crate::readers::source::Piece;
-use crate::readers::{Format, Head, Rejection, Report, Result, Source, lines, number};
+use crate::readers::format::{Format, Report};
+use crate::readers::head::Head;
+use crate::readers::reject::{self, Result};
+use crate::readers::source::{Piece, Source};
+use crate::readers::{lines, number};
 use crate::text::hash;
 
-pub const FORMAT: Format = Format::new("lcov", recognises, read);
+pub const FORMAT: Format = Format {
+    name: "lcov",
+    usual_names: &["lcov.info", "*.lcov"],
+    openings: &[],
+    recognises,
+    read,
+};
 
 fn recognises(head: &Head) -> bool {
     match head.lines().find(|line| !line.starts_with('#')) {
@@ -17,7 +27,7 @@ fn recognises(head: &Head) -> bool {
 
 fn read(source: &Source) -> Result<Report> {
     source.in_pieces(&["\nSF:"], read_piece, |pieces| {
-        super::report(pieces.into_iter().flatten())
+        files::report(pieces.into_iter().flatten())
     })
 }
 
@@ -28,16 +38,16 @@ fn read_piece(piece: &Piece) -> Result<Vec<FileCoverage>> {
         let line = line.trim_ascii_start();
         match (split(line, b':'), record.path) {
             (Some(("SF", path)), None) => record.path = Some(path.trim()),
-            (Some(("SF", _)), Some(path)) => return Err(unfinished(path)),
+            (Some(("SF", _)), Some(path)) => return Err(reject::unfinished_record(path)),
             (Some((tag, value)), Some(_)) => record.add(tag, value)?,
             (None, Some(path)) if line == "end_of_record" => {
                 piece.mark(record.lines.len())?;
                 files.push(record.finish(path));
             }
             _ if line.starts_with('#') || line == "end_of_record" => {}
-            (None, Some(path)) => return Err(unfinished(path)),
+            (None, Some(path)) => return Err(reject::unfinished_record(path)),
             (Some(("DA" | "BRDA" | "FNDA", _)) | None, None) => {
-                return Err(Rejection::malformed(
+                return Err(reject::malformed(
                     "LCOV",
                     format_args!("{line:?} is in no record"),
                 ));
@@ -47,19 +57,8 @@ fn read_piece(piece: &Piece) -> Result<Vec<FileCoverage>> {
         Ok(())
     })?;
     match record.path {
-        Some(path) => Err(unfinished(path).at(piece.text, piece.text.len())),
+        Some(path) => Err(reject::unfinished_record(path).at(piece.text, piece.text.len())),
         None => Ok(files),
-    }
-}
-
-fn unfinished(path: &str) -> Rejection {
-    let cause = format!(
-        "has no end_of_record for {}",
-        crate::text::shorten(path, 200)
-    );
-    Rejection {
-        cause,
-        ..Rejection::empty()
     }
 }
 
@@ -83,7 +82,7 @@ struct Record<'a> {
 impl Record<'_> {
     #[inline]
     fn add(&mut self, tag: &str, value: &str) -> Result<()> {
-        let fields = || split(value, b',').ok_or_else(|| Rejection::impossible(tag, value));
+        let fields = || split(value, b',').ok_or_else(|| reject::impossible("record", value));
         match tag {
             "DA" => {
                 let (line, rest) = fields()?;

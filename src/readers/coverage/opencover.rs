@@ -2,12 +2,22 @@
 
 use std::collections::BTreeMap;
 
+use super::files;
 use crate::model::{FileCoverage, Keying, Line, Marks, Point, Tally};
+use crate::readers::format::{Format, Report};
+use crate::readers::number;
+use crate::readers::reject::Result;
+use crate::readers::source::Source;
 use crate::readers::xml::{self, Grammar, Node, Tag, Xml};
-use crate::readers::{Format, Report, Result, Source, number};
 use crate::text::hash;
 
-pub const FORMAT: Format = Format::new("opencover", |head| head.root_is("CoverageSession"), read);
+pub const FORMAT: Format = Format {
+    name: "opencover",
+    usual_names: &["*.opencover.xml"],
+    openings: &["CoverageSession"],
+    recognises: |head| head.root_is("CoverageSession"),
+    read,
+};
 const GRAMMAR: Grammar = Grammar {
     seams: &["<Method ", "<Method>"],
     nesting: "Module",
@@ -80,7 +90,7 @@ fn read(source: &Source) -> Result<Report> {
             }
         }
     }
-    super::report(files)
+    files::report(files)
 }
 
 fn finish(mut file: Listed) -> Option<FileCoverage> {

@@ -8,14 +8,23 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::files::{self, TYPICAL_LINES};
 use crate::model::{FileCoverage, Keying, Line, Marks, Point, Tally};
+use crate::readers::format::{Format, Report};
+use crate::readers::head::Head;
 use crate::readers::json::{self, Entries, Text};
 use crate::readers::number::Count;
-use crate::readers::source::{MAX_MARKED_LINES, Piece};
-use crate::readers::{Format, Head, Report, Result, Source};
+use crate::readers::reject::Result;
+use crate::readers::source::{MAX_MARKED_LINES, Piece, Source};
 use crate::text::hash;
 
-pub const FORMAT: Format = Format::new("simplecov-json", recognises, read);
+pub const FORMAT: Format = Format {
+    name: "simplecov-json",
+    usual_names: &[".resultset.json"],
+    openings: &[],
+    recognises,
+    read,
+};
 
 fn recognises(head: &Head) -> bool {
     let lists_ruby = head.text.contains(".rb\"") || head.name.ends_with("resultset.json");
@@ -42,7 +51,7 @@ struct Lines(Vec<Line>);
 
 impl<'de> Deserialize<'de> for Lines {
     fn deserialize<D: Deserializer<'de>>(parser: D) -> std::result::Result<Self, D::Error> {
-        parser.deserialize_seq(Self(Vec::with_capacity(super::TYPICAL_LINES)))
+        parser.deserialize_seq(Self(Vec::with_capacity(TYPICAL_LINES)))
     }
 }
 
@@ -106,7 +115,7 @@ fn read(source: &Source) -> Result<Report> {
         files.into_iter().collect::<Result<Vec<_>>>()
     };
     source.in_pieces(&[], read_all, |whole| {
-        super::report(whole.into_iter().flatten())
+        files::report(whole.into_iter().flatten())
     })
 }
 

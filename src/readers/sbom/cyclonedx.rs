@@ -5,17 +5,25 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::model::{Package, Sbom, Severity, Vulnerability, versionless};
+use crate::model::{Package, Rejection, Sbom, Severity, Vulnerability, versionless};
+use crate::readers::format::{Format, Report};
 use crate::readers::json::{self, List, Text};
-use crate::readers::{Format, Rejection, Report, Result, Source};
+use crate::readers::reject::Result;
+use crate::readers::source::Source;
 
-pub const FORMAT: Format = Format::new("cyclonedx", |head| head.has("bomFormat"), read).behind(&[
-    "components",
-    "dependencies",
-    "metadata",
-    "vulnerabilities",
-    "annotations",
-]);
+pub const FORMAT: Format = Format {
+    name: "cyclonedx",
+    usual_names: &["*.cdx.json", "bom.json", "sbom.json"],
+    openings: &[
+        "components",
+        "dependencies",
+        "metadata",
+        "vulnerabilities",
+        "annotations",
+    ],
+    recognises: |head| head.has("bomFormat"),
+    read,
+};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
@@ -112,7 +120,7 @@ fn read(source: &Source) -> Result<Report> {
                 &*document.spec_version,
                 "1.3" | "1.4" | "1.5" | "1.6" | "1.7"
             ) {
-                return Err(Rejection::unsupported_sbom());
+                return Err(Rejection::UnsupportedSbom);
             }
             document.add_to(&mut sbom);
         }
@@ -131,6 +139,7 @@ struct Index<'a> {
 
 impl Document<'_> {
     fn add_to(&self, sbom: &mut Sbom) {
+        let first = sbom.packages.len();
         let findings = self.vulnerabilities.as_deref().unwrap_or_default();
         let findings: Vec<_> = findings
             .iter()
@@ -188,7 +197,12 @@ impl Document<'_> {
                 }
             }
         }
-        sbom.scanned |= self.was_scanned();
+        if self.was_scanned() {
+            sbom.scanned = true;
+            for package in &mut sbom.packages[first..] {
+                package.scanned = true;
+            }
+        }
     }
 
     fn was_scanned(&self) -> bool {
@@ -250,7 +264,7 @@ impl Component<'_> {
             version: self.version.filled(),
             purl: self.purl.filled(),
             licenses: licenses.collect(),
-            vulnerabilities: Vec::new(),
+            ..Package::default()
         }
     }
 }

@@ -2,18 +2,27 @@
 
 use serde::Deserialize;
 
-use crate::model::{Package, Sbom, Severity, Vulnerability};
+use crate::model::{Package, Rejection, Sbom, Severity, Vulnerability};
+use crate::readers::format::{Format, Report};
+use crate::readers::head::Head;
 use crate::readers::json::{self, List, Text};
-use crate::readers::{Format, Head, Rejection, Report, Result, Source};
+use crate::readers::reject::Result;
+use crate::readers::source::Source;
 
-pub const FORMAT: Format = Format::new("spdx", recognises, read).behind(&[
-    "SPDXID",
-    "files",
-    "packages",
-    "relationships",
-    "sbom",
-    "hasExtractedLicensingInfos",
-]);
+pub const FORMAT: Format = Format {
+    name: "spdx",
+    usual_names: &["*.spdx.json"],
+    openings: &[
+        "SPDXID",
+        "files",
+        "packages",
+        "relationships",
+        "sbom",
+        "hasExtractedLicensingInfos",
+    ],
+    recognises,
+    read,
+};
 
 fn recognises(head: &Head) -> bool {
     head.has("spdxVersion") || head.has("sbom/spdxVersion")
@@ -82,6 +91,7 @@ impl<'a> From<Entry<'a>> for Converted<'a> {
                     severity: Severity::Unknown,
                 })
                 .collect(),
+            ..Package::default()
         };
         Self(package, std::marker::PhantomData)
     }
@@ -93,7 +103,7 @@ fn read(source: &Source) -> Result<Report> {
         for mut document in json::documents::<Document>(text)? {
             let document = document.sbom.take().map_or(document, |inner| *inner);
             if !matches!(&*document.spdx_version, "SPDX-2.2" | "SPDX-2.3") {
-                return Err(Rejection::unsupported_sbom());
+                return Err(Rejection::UnsupportedSbom);
             }
             let listed = document.packages.unwrap_or_default().into_iter();
             let packages: Vec<_> = listed.map(|Converted(package, _)| package).collect();
@@ -108,6 +118,9 @@ fn read(source: &Source) -> Result<Report> {
             }
         }
         sbom.scanned = !sbom.vulnerabilities.is_empty();
+        for package in &mut sbom.packages {
+            package.scanned = sbom.scanned;
+        }
         Ok(Report::Sbom(sbom))
     })
 }

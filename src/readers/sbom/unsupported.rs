@@ -1,10 +1,16 @@
 //! SBOMs in formats that are known but not read, so that they are not passed over in silence.
 
-use crate::readers::{Format, Head, Rejection};
+use crate::model::Rejection;
+use crate::readers::format::Format;
+use crate::readers::head::Head;
 
-pub const FORMAT: Format = Format::new("unsupported-sbom", recognises, |_| {
-    Err(Rejection::unsupported_sbom())
-});
+pub const FORMAT: Format = Format {
+    name: "unsupported-sbom",
+    usual_names: &[],
+    openings: &[],
+    recognises,
+    read: |_| Err(Rejection::UnsupportedSbom),
+};
 
 fn recognises(head: &Head) -> bool {
     let cyclonedx_xml = head.root_is("bom") && head.text.contains("cyclonedx.org");

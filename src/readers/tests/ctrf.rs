@@ -3,12 +3,23 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::outline::{Item, Origin, Outline, Role, STANDS_ALONE};
+use super::detail::add_output;
+use super::outline::{self, Item, Origin, Outline, Role, STANDS_ALONE};
 use crate::model::{Case, Detail, ID_SEPARATOR, Outcome};
+use crate::readers::format::{Format, Report};
+use crate::readers::head::Head;
 use crate::readers::json::{self, List, Text};
-use crate::readers::{Format, Head, Rejection, Report, Result, Source, number};
+use crate::readers::number;
+use crate::readers::reject::{self, Result};
+use crate::readers::source::Source;
 
-pub const FORMAT: Format = Format::new("ctrf", recognises, read).behind(&["results/tests"]);
+pub const FORMAT: Format = Format {
+    name: "ctrf",
+    usual_names: &["ctrf*.json"],
+    openings: &["results/tests"],
+    recognises,
+    read,
+};
 
 fn recognises(head: &Head) -> bool {
     let has_its_parts =
@@ -83,7 +94,7 @@ fn read(source: &Source) -> Result<Report> {
             }
             items.push(Item::Close);
         }
-        super::report(items)
+        outline::report(items)
     })
 }
 
@@ -94,7 +105,7 @@ impl Test<'_> {
             "failed" => Outcome::Fail,
             "skipped" | "pending" => Outcome::Skip,
             "other" => Outcome::Invalid,
-            other => return Err(Rejection::impossible("status", other)),
+            other => return Err(reject::impossible("status", other)),
         };
         let detail = (outcome != Outcome::Pass).then(|| {
             let mut detail = Detail {
@@ -108,7 +119,7 @@ impl Test<'_> {
                 .chain(&*self.stderr)
                 .map(|line| &**line)
                 .collect();
-            super::add_output(&mut detail, &output.join("\n"));
+            add_output(&mut detail, &output.join("\n"));
             Box::new(detail)
         });
         Ok(Case {

@@ -2,12 +2,22 @@
 
 use serde::Deserialize;
 
-use super::outline::{Origin, Outline, Role};
+use super::outline::{self, Origin, Outline, Role};
 use crate::model::{Case, Detail, Outcome};
+use crate::readers::format::{Format, Report};
+use crate::readers::head::Head;
 use crate::readers::json::{self, List, Text};
-use crate::readers::{Format, Head, Rejection, Report, Result, Source, number};
+use crate::readers::number;
+use crate::readers::reject::{self, Result};
+use crate::readers::source::Source;
 
-pub const FORMAT: Format = Format::new("cucumber-json", recognises, read);
+pub const FORMAT: Format = Format {
+    name: "cucumber-json",
+    usual_names: &["cucumber-report.json", "cucumber.json"],
+    openings: &[],
+    recognises,
+    read,
+};
 
 fn recognises(head: &Head) -> bool {
     let is_features =
@@ -76,7 +86,7 @@ fn read(source: &Source) -> Result<Report> {
                 }
             }
         }
-        super::report(items)
+        outline::report(items)
     })
 }
 
@@ -92,7 +102,7 @@ impl Element<'_> {
                 "failed" | "undefined" | "pending" | "ambiguous" | "unknown" | "error" => {
                     Outcome::Fail
                 }
-                other => return Err(Rejection::impossible("status", other)),
+                other => return Err(reject::impossible("status", other)),
             };
             if outcome == Outcome::Fail && !case.failed() {
                 let step = format!("{} {}", self.keyword.trim(), &*self.name);

@@ -4,13 +4,23 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::outline::{Item, Origin, Outline, Role};
+use super::detail::add_output;
+use super::outline::{self, Item, Origin, Outline, Role};
 use crate::model::{Case, Outcome};
+use crate::readers::format::{Format, Report};
+use crate::readers::head::Head;
 use crate::readers::json::Text;
-use crate::readers::source::Piece;
-use crate::readers::{Format, Head, Report, Result, Source, lines, number};
+use crate::readers::reject::Result;
+use crate::readers::source::{Piece, Source};
+use crate::readers::{lines, number};
 
-pub const FORMAT: Format = Format::new("dart-json", recognises, read);
+pub const FORMAT: Format = Format {
+    name: "dart-json",
+    usual_names: &[],
+    openings: &[],
+    recognises,
+    read,
+};
 
 fn recognises(head: &Head) -> bool {
     let is_start = |line: &str| line.contains("\"protocolVersion\"") && line.contains("\"start\"");
@@ -144,7 +154,7 @@ fn read(source: &Source) -> Result<Report> {
         }
     }
     run.finish(&mut items);
-    super::report(items)
+    outline::report(items)
 }
 
 #[derive(Default)]
@@ -163,7 +173,7 @@ impl Run {
             Event::Suite(id, path) => drop(self.suites.insert(id, path)),
             Event::TestStart(id, test) => drop(self.tests.insert(id, test)),
             Event::Print(id, text) => {
-                self.change(id, |test| super::add_output(test.case.detail_mut(), &text))
+                self.change(id, |test| add_output(test.case.detail_mut(), &text))
             }
             // An error can come after its test's end, and still fails it.
             Event::Error(id, text) => self.change(id, |test| {

@@ -5,14 +5,24 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::outline::{Item, Origin, Outline, Role};
+use super::detail::OUTPUT_BYTES;
+use super::outline::{self, Item, Origin, Outline, Role};
 use crate::model::{Case, Outcome};
+use crate::readers::format::{Format, Report};
+use crate::readers::head::Head;
 use crate::readers::json::Text;
-use crate::readers::source::Piece;
-use crate::readers::{Format, Head, Report, Result, Source, lines, number};
+use crate::readers::reject::Result;
+use crate::readers::source::{Piece, Source};
+use crate::readers::{lines, number};
 use crate::text::{some_of, tail};
 
-pub const FORMAT: Format = Format::new("go-test-json", recognises, read);
+pub const FORMAT: Format = Format {
+    name: "go-test-json",
+    usual_names: &[],
+    openings: &[],
+    recognises,
+    read,
+};
 
 fn recognises(head: &Head) -> bool {
     let names_subject = |line: &str| {
@@ -119,7 +129,7 @@ fn read(source: &Source) -> Result<Report> {
             .for_each(|case| items.case(Origin::default(), case));
         items.push(Item::Close);
     }
-    super::report(items)
+    outline::report(items)
 }
 
 #[derive(Default)]
@@ -215,7 +225,7 @@ impl Package {
 
     fn crash(&mut self, what: &str) {
         let panic = self.output.find("panic: ").map(|at| &self.output[at..]);
-        let said = panic.unwrap_or_else(|| tail(&self.output, super::OUTPUT_BYTES));
+        let said = panic.unwrap_or_else(|| tail(&self.output, OUTPUT_BYTES));
         self.crash.get_or_insert_with(|| format!("{what}.\n{said}"));
     }
 }

@@ -1,16 +1,31 @@
 //! JUnit XML, in the dialects of many runners.
 
+use super::detail::{OUTPUT_BYTES, add_output};
 use super::outline::{Header, Item, Origin, Outline, Role, STANDS_ALONE, assemble};
 use crate::model::{Case, Detail, Outcome};
+use crate::readers::format::{Format, Report};
+use crate::readers::number;
+use crate::readers::reject::Result;
+use crate::readers::source::Source;
 use crate::readers::xml::{self, Content, Grammar, Node, Tag, Xml, unescape};
-use crate::readers::{Format, Report, Result, Source, number};
 use crate::text::tail;
 
-pub const FORMAT: Format = Format::new(
-    "junit",
-    |head| head.root_is("testsuites") || head.root_is("testsuite"),
+pub const FORMAT: Format = Format {
+    name: "junit",
+    usual_names: &[
+        "test-*.xml",
+        "junit*.xml",
+        "*.junit.xml",
+        "*-junit.xml",
+        "*_junit.xml",
+        "test-results.xml",
+        "pytest.xml",
+        "rspec.xml",
+    ],
+    openings: &["testsuites", "testsuite"],
+    recognises: |head| head.root_is("testsuites") || head.root_is("testsuite"),
     read,
-);
+};
 const GRAMMAR: Grammar = Grammar {
     seams: &["<testcase "],
     nesting: "testsuite",
@@ -96,8 +111,7 @@ fn read_suite_part(xml: &mut Xml, tag: &Tag, items: &mut Vec<Item>) -> Result<()
                 _ => true,
             };
             items.extend(
-                may_explain
-                    .then(|| Item::Output(tail(&content.text(), super::OUTPUT_BYTES).into())),
+                may_explain.then(|| Item::Output(tail(&content.text(), OUTPUT_BYTES).into())),
             );
         }
         _ => {}
@@ -148,7 +162,7 @@ fn read_case(xml: &mut Xml, element: &Tag, dialect: Dialect, items: &mut Vec<Ite
         outputs
             .into_iter()
             .flatten()
-            .for_each(|output| super::add_output(case.detail_mut(), &output.text()));
+            .for_each(|output| add_output(case.detail_mut(), &output.text()));
     }
     let (class, file) = (unescape(class), unescape(file));
     // node:test, whose every class is `test`, escapes quotes twice.

@@ -3,12 +3,22 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::outline::{Item, Origin, Outline, Role, STANDS_ALONE};
+use super::outline::{self, Item, Origin, Outline, Role, STANDS_ALONE};
 use crate::model::{Case, Detail, Outcome};
+use crate::readers::format::{Format, Report};
+use crate::readers::head::Head;
 use crate::readers::json::{self, Text};
-use crate::readers::{Format, Head, Report, Result, Source, number};
+use crate::readers::number;
+use crate::readers::reject::Result;
+use crate::readers::source::Source;
 
-pub const FORMAT: Format = Format::new("mocha-json", recognises, read);
+pub const FORMAT: Format = Format {
+    name: "mocha-json",
+    usual_names: &[],
+    openings: &[],
+    recognises,
+    read,
+};
 
 /// Mochawesome has the same `stats`, and its tests elsewhere.
 fn recognises(head: &Head) -> bool {
@@ -70,7 +80,7 @@ fn read(source: &Source) -> Result<Report> {
             }
             items.push(Item::Close);
         }
-        super::report(items)
+        outline::report(items)
     })
 }
 

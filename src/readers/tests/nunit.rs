@@ -1,29 +1,35 @@
 //! NUnit 2 and 3 XML.
 
-use super::outline::{Item, Origin, Outline, Role};
+use super::detail::{add_output, read_message_and_stack, without_class};
+use super::outline::{self, Item, Origin, Outline, Role};
 use crate::model::{Case, Detail, Outcome};
+use crate::readers::format::{Format, Report};
+use crate::readers::number;
+use crate::readers::reject::{self, Result};
+use crate::readers::source::Source;
 use crate::readers::xml::{self, Grammar, Node, Tag, Xml, unescape};
-use crate::readers::{Format, Rejection, Report, Result, Source, number};
 
-pub const FORMAT: Format = Format::new(
-    "nunit",
-    |head| head.root_is("test-run") || head.root_is("test-results"),
+pub const FORMAT: Format = Format {
+    name: "nunit",
+    usual_names: &["testresult.xml", "testresults.xml"],
+    openings: &["test-run", "test-results"],
+    recognises: |head| head.root_is("test-run") || head.root_is("test-results"),
     read,
-);
+};
 const GRAMMAR: Grammar = Grammar {
     seams: &["<test-case "],
     nesting: "test-suite",
 };
 
 fn read(source: &Source) -> Result<Report> {
-    super::report(xml::items(source, &GRAMMAR, |xml, node, items| {
+    outline::report(xml::items(source, &GRAMMAR, |xml, node, items| {
         match node {
             Node::Open(tag) => match tag.name {
                 "test-case" => read_case(xml, &tag, items)?,
                 "test-run" | "test-results" | "test-suite" => open_suite(&tag, items)?,
                 "failure" => {
                     let mut detail = Detail::default();
-                    super::read_message_and_stack(xml, &tag, &mut detail)?;
+                    read_message_and_stack(xml, &tag, &mut detail)?;
                     items.push(Item::Output(detail.message));
                 }
                 _ => {}
@@ -82,7 +88,7 @@ fn read_case(xml: &mut Xml, element: &Tag, items: &mut Vec<Item>) -> Result<()> 
     ])?;
     let [result, label, success] = [result, label, success].map(Option::unwrap_or_default);
     let outcome =
-        outcome(result, label, success).ok_or_else(|| Rejection::impossible("result", result))?;
+        outcome(result, label, success).ok_or_else(|| reject::impossible("result", result))?;
     let (name, class) = (unescape(name), unescape(class));
     // NUnit 2 has only `Namespace.Class.Method(arguments)`.
     let before_arguments = name.split('(').next().unwrap_or_default();
@@ -96,14 +102,14 @@ fn read_case(xml: &mut Xml, element: &Tag, items: &mut Vec<Item>) -> Result<()> 
     let seconds = duration.or(time).and_then(number::seconds);
     let mut case = Case {
         seconds,
-        ..Case::new(super::without_class(&name, class), outcome)
+        ..Case::new(without_class(&name, class), outcome)
     };
     while let Some(tag) = xml.child(element)? {
         match tag.name {
             "failure" | "reason" if outcome != Outcome::Pass => {
-                super::read_message_and_stack(xml, &tag, case.detail_mut())?
+                read_message_and_stack(xml, &tag, case.detail_mut())?
             }
-            "output" if case.failed() => super::add_output(case.detail_mut(), &xml.text(&tag)?),
+            "output" if case.failed() => add_output(case.detail_mut(), &xml.text(&tag)?),
             _ => {}
         }
     }

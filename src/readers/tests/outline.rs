@@ -5,7 +5,10 @@
 
 use std::sync::Arc;
 
+use super::detail::add_output;
 use crate::model::{Case, Crash, ID_SEPARATOR, Suite, TestReport};
+use crate::readers::format::Report;
+use crate::readers::reject::Result;
 use crate::text::counted;
 
 /// Every case gets a copy of what it inherits, so a small file could otherwise fill the memory.
@@ -111,6 +114,10 @@ struct Level {
     /// Something inside failed, crashed or was flaky.
     explained: bool,
     output: String,
+}
+
+pub fn report(items: Vec<Item>) -> Result<Report> {
+    Ok(Report::Tests(assemble(items)))
 }
 
 pub fn assemble(items: Vec<Item>) -> TestReport {
@@ -233,7 +240,7 @@ impl Tree {
             if let (Some(case), None) = (cases.next(), cases.next())
                 && case.failed()
             {
-                super::add_output(case.detail_mut(), &output);
+                add_output(case.detail_mut(), &output);
             }
         }
         if let Some(parent) = self.outer.pop() {

@@ -2,12 +2,21 @@
 
 use serde::Deserialize;
 
-use super::outline::{Origin, Outline, Role, STANDS_ALONE};
+use super::outline::{self, Origin, Outline, Role, STANDS_ALONE};
 use crate::model::{Case, Outcome, Status};
+use crate::readers::format::{Format, Report};
+use crate::readers::head::{Claim, Head};
 use crate::readers::json::{self, Text};
-use crate::readers::{Claim, Format, Head, Report, Result, Source};
+use crate::readers::reject::Result;
+use crate::readers::source::Source;
 
-pub const FORMAT: Format = Format::new("ci-results", recognises, read);
+pub const FORMAT: Format = Format {
+    name: "ci-results",
+    usual_names: &[],
+    openings: &[],
+    recognises,
+    read,
+};
 
 /// A search must not take an earlier run's verdict for this one's.
 fn recognises(head: &Head) -> bool {
@@ -66,6 +75,6 @@ fn read(source: &Source) -> Result<Report> {
             }
             items.push(super::outline::Item::Close);
         }
-        super::report(items)
+        outline::report(items)
     })
 }

@@ -2,12 +2,22 @@
 
 use serde::Deserialize;
 
-use super::outline::{Item, Origin, Outline, Role, STANDS_ALONE};
+use super::outline::{self, Item, Origin, Outline, Role, STANDS_ALONE};
 use crate::model::{Case, Detail, Outcome};
+use crate::readers::format::{Format, Report};
+use crate::readers::head::Head;
 use crate::readers::json::{self, List, Text};
-use crate::readers::{Format, Head, Rejection, Report, Result, Source, number};
+use crate::readers::number;
+use crate::readers::reject::{self, Result};
+use crate::readers::source::Source;
 
-pub const FORMAT: Format = Format::new("rspec-json", recognises, read).behind(&["messages"]);
+pub const FORMAT: Format = Format {
+    name: "rspec-json",
+    usual_names: &[],
+    openings: &["messages"],
+    recognises,
+    read,
+};
 
 fn recognises(head: &Head) -> bool {
     head.has("examples")
@@ -93,7 +103,7 @@ fn read(source: &Source) -> Result<Report> {
                         };
                         (Outcome::Fail, Some(detail))
                     }
-                    (other, _) => return Err(Rejection::impossible("status", other)),
+                    (other, _) => return Err(reject::impossible("status", other)),
                 };
                 let case = Case {
                     line: example.line_number,
@@ -117,6 +127,6 @@ fn read(source: &Source) -> Result<Report> {
             }
             items.push(Item::Close);
         }
-        super::report(items)
+        outline::report(items)
     })
 }

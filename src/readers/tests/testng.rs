@@ -2,12 +2,22 @@
 
 use rustc_hash::FxHashSet;
 
-use super::outline::{Item, Origin, Outline, Role};
+use super::detail::read_message_and_stack;
+use super::outline::{self, Item, Origin, Outline, Role};
 use crate::model::{Case, Outcome};
+use crate::readers::format::{Format, Report};
+use crate::readers::number;
+use crate::readers::reject::{self, Result};
+use crate::readers::source::Source;
 use crate::readers::xml::{self, Grammar, Node, Tag, Xml};
-use crate::readers::{Format, Rejection, Report, Result, Source, number};
 
-pub const FORMAT: Format = Format::new("testng", |head| head.root_is("testng-results"), read);
+pub const FORMAT: Format = Format {
+    name: "testng",
+    usual_names: &["testng-results.xml"],
+    openings: &["testng-results"],
+    recognises: |head| head.root_is("testng-results"),
+    read,
+};
 const GRAMMAR: Grammar = Grammar {
     seams: &["<test-method "],
     nesting: "suite",
@@ -39,7 +49,7 @@ fn read(source: &Source) -> Result<Report> {
         }
         Ok(())
     })?;
-    let mut report = super::outline::assemble(items);
+    let mut report = outline::assemble(items);
     let is_attempt = |case: &Case| case.flaky && case.outcome != Outcome::Pass;
     let mut retried = FxHashSet::default();
     for suite in &report.suites {
@@ -75,7 +85,7 @@ fn read_method(xml: &mut Xml, element: &Tag, items: &mut Vec<Item>) -> Result<()
         "PASS" | "SUCCESS_PERCENTAGE_FAILURE" => Outcome::Pass,
         "FAIL" => Outcome::Fail,
         "SKIP" => Outcome::Skip,
-        other => return Err(Rejection::impossible("status", other)),
+        other => return Err(reject::impossible("status", other)),
     };
     let seconds = number::seconds(&millis).map(|millis| millis / 1000.0);
     let mut case = Case {
@@ -90,7 +100,7 @@ fn read_method(xml: &mut Xml, element: &Tag, items: &mut Vec<Item>) -> Result<()
             "exception" if outcome != Outcome::Pass => {
                 let [kind] = tag.texts(["class"])?;
                 case.detail_mut().kind = kind.into();
-                super::read_message_and_stack(xml, &tag, case.detail_mut())?;
+                read_message_and_stack(xml, &tag, case.detail_mut())?;
             }
             _ => {}
         }

@@ -4,13 +4,24 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::outline::{Item, Origin, Outline, Role};
+use super::detail::{add_output, read_message_and_stack, without_class};
+use super::outline::{self, Item, Origin, Outline, Role};
 use crate::model::{Case, Outcome};
+use crate::readers::format::{Format, Report};
+use crate::readers::head::Head;
+use crate::readers::number;
+use crate::readers::reject::{self, Result};
+use crate::readers::source::Source;
 use crate::readers::xml::{self, Grammar, Node, Tag, Xml, unescape};
-use crate::readers::{Format, Head, Rejection, Report, Result, Source, number};
 use crate::text::hash;
 
-pub const FORMAT: Format = Format::new("trx", recognises, read);
+pub const FORMAT: Format = Format {
+    name: "trx",
+    usual_names: &["*.trx"],
+    openings: &["TestRun"],
+    recognises,
+    read,
+};
 const GRAMMAR: Grammar = Grammar {
     seams: &["<UnitTestResult ", "<UnitTest ", "<TestEntry "],
     nesting: "UnitTestResult",
@@ -82,7 +93,7 @@ fn read(source: &Source) -> Result<Report> {
     for (assembly, class, cases) in classes {
         items.open(Role::Suite, &assembly);
         for case in cases {
-            let name = super::without_class(&case.name, &class).into();
+            let name = without_class(&case.name, &class).into();
             items.case(
                 Origin {
                     class: &class,
@@ -94,7 +105,7 @@ fn read(source: &Source) -> Result<Report> {
         items.push(Item::Close);
     }
     items.extend(summary);
-    super::report(items)
+    outline::report(items)
 }
 
 /// Old versions append the assembly: `Shop.CartTests, Shop, Version=1.0`.
@@ -114,7 +125,7 @@ fn read_result(xml: &mut Xml, element: &Tag) -> Result<Entry> {
         "Failed" | "Error" | "Timeout" | "Aborted" | "" => Outcome::Fail,
         "NotExecuted" | "Inconclusive" | "NotRunnable" | "Pending" | "Disconnected"
         | "InProgress" => Outcome::Skip,
-        other => return Err(Rejection::impossible("outcome", other)),
+        other => return Err(reject::impossible("outcome", other)),
     };
     let mut case = Case {
         seconds: duration.and_then(seconds),
@@ -124,11 +135,9 @@ fn read_result(xml: &mut Xml, element: &Tag) -> Result<Entry> {
         match tag.name {
             // A data-driven parent may leave the reason to the inner result that failed.
             "ErrorInfo" if status != Outcome::Pass && case.message().is_empty() => {
-                super::read_message_and_stack(xml, &tag, case.detail_mut())?;
+                read_message_and_stack(xml, &tag, case.detail_mut())?;
             }
-            "StdOut" | "StdErr" if case.failed() => {
-                super::add_output(case.detail_mut(), &xml.text(&tag)?)
-            }
+            "StdOut" | "StdErr" if case.failed() => add_output(case.detail_mut(), &xml.text(&tag)?),
             _ => {}
         }
     }

@@ -1,11 +1,22 @@
 //! xUnit.net v2 XML.
 
-use super::outline::{Item, Origin, Outline, Role};
+use super::detail::{add_output, read_message_and_stack, without_class};
+use super::outline::{self, Item, Origin, Outline, Role};
 use crate::model::{Case, Detail, Outcome};
+use crate::readers::format::{Format, Report};
+use crate::readers::head::Head;
+use crate::readers::number;
+use crate::readers::reject::{self, Result};
+use crate::readers::source::Source;
 use crate::readers::xml::{self, Grammar, Node, Tag, Xml};
-use crate::readers::{Format, Head, Rejection, Report, Result, Source, number};
 
-pub const FORMAT: Format = Format::new("xunit", recognises, read);
+pub const FORMAT: Format = Format {
+    name: "xunit",
+    usual_names: &[],
+    openings: &["assemblies", "assembly"],
+    recognises,
+    read,
+};
 const GRAMMAR: Grammar = Grammar {
     seams: &["<test "],
     nesting: "collection",
@@ -43,7 +54,7 @@ fn read(source: &Source) -> Result<Report> {
             }
             Node::Open(tag) if tag.name == "error" => {
                 let mut detail = Detail::default();
-                super::read_message_and_stack(xml, &tag, &mut detail)?;
+                read_message_and_stack(xml, &tag, &mut detail)?;
                 items.push(Item::Crash(detail.message));
             }
             Node::Close("assembly" | "collection") => items.push(Item::Close),
@@ -51,7 +62,7 @@ fn read(source: &Source) -> Result<Report> {
         }
         Ok(())
     })?);
-    super::report(items)
+    outline::report(items)
 }
 
 fn read_case(xml: &mut Xml, element: &Tag, items: &mut Vec<Item>) -> Result<()> {
@@ -67,9 +78,9 @@ fn read_case(xml: &mut Xml, element: &Tag, items: &mut Vec<Item>) -> Result<()> 
         "Pass" => Outcome::Pass,
         "Fail" => Outcome::Fail,
         "Skip" | "NotRun" => Outcome::Skip,
-        other => return Err(Rejection::impossible("result", other)),
+        other => return Err(reject::impossible("result", other)),
     };
-    let name = super::without_class(&name, &class);
+    let name = without_class(&name, &class);
     let mut case = Case {
         line: line.parse().ok(),
         seconds: number::seconds(&time),
@@ -80,10 +91,10 @@ fn read_case(xml: &mut Xml, element: &Tag, items: &mut Vec<Item>) -> Result<()> 
             "failure" => {
                 let [kind] = tag.texts(["exception-type"])?;
                 case.detail_mut().kind = kind.into();
-                super::read_message_and_stack(xml, &tag, case.detail_mut())?;
+                read_message_and_stack(xml, &tag, case.detail_mut())?;
             }
             "reason" => case.detail_mut().message = xml.text(&tag)?.trim().into(),
-            "output" if case.failed() => super::add_output(case.detail_mut(), &xml.text(&tag)?),
+            "output" if case.failed() => add_output(case.detail_mut(), &xml.text(&tag)?),
             _ => {}
         }
     }

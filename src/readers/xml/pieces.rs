@@ -1,8 +1,8 @@
 //! Reads a large document in pieces, and checks that they fit together.
 
-use super::{MAX_DEPTH, MAX_NESTING, Node, Xml};
-use crate::readers::source::Piece;
-use crate::readers::{Rejection, Result, Source};
+use super::cursor::{MAX_DEPTH, MAX_NESTING, Node, Xml};
+use crate::readers::reject::{self, Result};
+use crate::readers::source::{Piece, Source};
 
 /// What the cursor needs to know of a format.
 pub struct Grammar {
@@ -68,6 +68,6 @@ fn check_seams(pieces: Vec<Edges>, nesting: &str) -> Result<()> {
     if fits && open.is_empty() {
         Ok(())
     } else {
-        Err(Rejection::cut_short("between pieces"))
+        Err(reject::cut_short("between pieces"))
     }
 }

@@ -6,12 +6,21 @@ mod stream;
 use point::Point;
 use stream::Stream;
 
-use super::outline::{Outline, Role};
-use crate::readers::source::Piece;
-use crate::readers::{Claim, Format, Head, Rejection, Report, Result, Source, lines};
+use super::outline::{self, Outline, Role};
+use crate::readers::format::{Format, Report};
+use crate::readers::head::{Claim, Head};
+use crate::readers::lines;
+use crate::readers::reject::{self, Result};
+use crate::readers::source::{Piece, Source};
 use crate::text::{clean, indent_of, shorten};
 
-pub const FORMAT: Format = Format::new("tap", recognises, read);
+pub const FORMAT: Format = Format {
+    name: "tap",
+    usual_names: &["*.tap"],
+    openings: &[],
+    recognises,
+    read,
+};
 
 /// A log can hold the same lines, so a file that was merely found must hold nothing else.
 fn recognises(head: &Head) -> bool {
@@ -122,7 +131,7 @@ fn read_piece(piece: &Piece) -> Result<Vec<Entry>> {
         Ok(())
     })?;
     if yaml_indent.is_some() {
-        return Err(Rejection::cut_short("inside a YAML block").at(piece.text, piece.text.len()));
+        return Err(reject::cut_short("inside a YAML block").at(piece.text, piece.text.len()));
     }
     // Their names merely ended in a brace.
     entries.extend(parents);
@@ -152,5 +161,5 @@ fn read(source: &Source) -> Result<Report> {
         }
     }
     stream.finish(&mut items);
-    super::report(items)
+    outline::report(items)
 }

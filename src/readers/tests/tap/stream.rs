@@ -1,9 +1,9 @@
 //! Points and plans as a tree. A subtest's lines are deeper, and come before its parent's point.
 
 use super::point::Point;
-use crate::readers::Result;
+use crate::readers::reject::{self, Result};
 use crate::readers::tests::outline::{Item, Origin, Outline, Role};
-use crate::readers::xml::{MAX_NESTING, too_deep};
+use crate::readers::xml::MAX_NESTING;
 use crate::text::counted;
 
 /// The points at one indentation since their parent began.
@@ -72,7 +72,7 @@ impl Stream {
             });
         }
         if self.subtests.len() > MAX_NESTING {
-            return Err(too_deep());
+            return Err(reject::too_deep());
         }
         Ok(self.subtests.last_mut().unwrap_or(&mut self.top))
     }
