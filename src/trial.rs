@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::console;
 use crate::model::{Problem, Status};
-use crate::output::markdown::{self, Budget, Templates};
+use crate::output::markdown::{self, Budget, Templates, Watch};
 use crate::view::View;
 
 // What rendering may take, and how much more for each test.
@@ -15,18 +15,17 @@ const TIME_PER_TEST: Duration = Duration::from_micros(200);
 const MEMORY_BYTES: usize = 512 << 20;
 const MEMORY_BYTES_PER_TEST: usize = 4 << 10;
 const CHECK_INTERVAL: Duration = Duration::from_millis(10);
+const TRIAL_COMMENT: Budget = Budget {
+    bytes: usize::MAX,
+    items: 10,
+};
 
 /// The templates of a folder, once they have rendered this run.
 pub fn templates(folder: &Path, view: &View) -> Result<Templates, Problem> {
     let tried = Templates::new(Some(folder)).and_then(|templates| {
-        within_limits(view, || {
-            markdown::latest(view, &templates)?;
-            let budget = Budget {
-                bytes: usize::MAX,
-                items: 10,
-            };
-            markdown::condensed(view, &templates, budget)
-        })?;
+        let templates = templates.watched_by(watchdog);
+        markdown::latest(view, &templates)?;
+        markdown::condensed(view, &templates, TRIAL_COMMENT)?;
         Ok(templates)
     });
     tried.map_err(|fault| Problem::Template {
@@ -34,13 +33,12 @@ pub fn templates(folder: &Path, view: &View) -> Result<Templates, Problem> {
     })
 }
 
-/// Runs `render`, and ends the process if it takes too long or too much: a thread cannot be stopped.
-fn within_limits<T>(view: &View, render: impl FnOnce() -> T) -> T {
+/// Ends the process if rendering takes too long or too much, for a thread cannot be stopped.
+fn watchdog(tests: usize) -> Watch {
     let used = || memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem);
-    let tests = view.verdict.summary.total;
     let deadline = Instant::now() + TIME + TIME_PER_TEST.mul_f64(tests as f64);
     let ceiling = used() + MEMORY_BYTES + MEMORY_BYTES_PER_TEST * tests;
-    let (_until_done, done) = mpsc::channel::<()>();
+    let (watch, done) = mpsc::channel::<()>();
     std::thread::spawn(move || {
         while done.recv_timeout(CHECK_INTERVAL) == Err(RecvTimeoutError::Timeout) {
             if Instant::now() > deadline || used() > ceiling {
@@ -49,5 +47,5 @@ fn within_limits<T>(view: &View, render: impl FnOnce() -> T) -> T {
             }
         }
     });
-    render()
+    watch
 }

@@ -39,6 +39,7 @@ struct Condensed<'a> {
 
 /// The fullest report that fits. Whole items are dropped, the least useful first, and counted.
 pub fn condensed(view: &View, templates: &Templates, budget: Budget) -> Result<String> {
+    let _watch = templates.watch(0);
     let mut items = budget.items;
     loop {
         let text = templates.render("comment.md.j2", &Condensed::new(view, items))?;

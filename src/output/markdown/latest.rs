@@ -36,6 +36,7 @@ struct Group<'a> {
 }
 
 pub fn latest(view: &View, templates: &Templates) -> Result<String> {
+    let _watch = templates.watch(view.verdict.summary.total);
     let render = |values: TestValues| templates.render("test.md.j2", &values);
     let mut groups = Vec::new();
     if !view.verdict.errors.is_empty() {

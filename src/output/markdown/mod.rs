@@ -14,4 +14,4 @@ mod templates;
 
 pub use condensed::{Budget, condensed};
 pub use latest::latest;
-pub use templates::Templates;
+pub use templates::{Templates, Watch};

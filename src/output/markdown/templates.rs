@@ -31,8 +31,13 @@ const BUILT_IN: &[(&str, &str)] = built_in![
 const MAX_TEMPLATE_BYTES: usize = 1 << 20;
 const MAX_INSTRUCTIONS: u64 = 20_000_000;
 
+/// A watch lasts until this is dropped.
+pub type Watch = std::sync::mpsc::Sender<()>;
+
 pub struct Templates {
     environment: Environment<'static>,
+    /// Starts a watch on time and memory, for a run of so many tests.
+    watchdog: Option<fn(usize) -> Watch>,
 }
 
 impl Templates {
@@ -82,7 +87,21 @@ impl Templates {
             environment.set_fuel(Some(MAX_INSTRUCTIONS));
             add_custom(&mut environment, folder)?;
         }
-        Ok(Self { environment })
+        Ok(Self {
+            environment,
+            watchdog: None,
+        })
+    }
+
+    pub fn watched_by(self, watchdog: fn(usize) -> Watch) -> Self {
+        Self {
+            watchdog: Some(watchdog),
+            ..self
+        }
+    }
+
+    pub fn watch(&self, tests: usize) -> Option<Watch> {
+        self.watchdog.map(|start| start(tests))
     }
 
     pub fn render(&self, name: &str, view: &impl Serialize) -> Result<String> {
