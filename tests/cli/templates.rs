@@ -1,7 +1,7 @@
 //! Replacing the built-in templates, which a pull request can do too.
 
 use crate::support::reports::{green, red};
-use crate::support::{Run, Workspace};
+use crate::support::{Run, Workspace, project_path};
 
 fn with_template(name: &str, source: &str, report: String) -> Run {
     let workspace = Workspace::with(&[
@@ -42,14 +42,39 @@ fn a_template_reads_no_file_and_no_variable() {
     for source in [
         "{% include '../secret.txt' %}",
         "{% include 'secret.txt' %}",
-        "{{ env.PLAIN }}{{ PLAIN }}",
-        "{{ debug() }}",
     ] {
-        assert!(
-            !format!("{:?}", with_template("latest.md.j2", source, green())).contains("private"),
-            "{source}"
-        );
+        let run = with_template("latest.md.j2", source, green());
+        run.errs("template not found");
+        assert!(!format!("{run:?}").contains("private"), "{source}");
     }
+    let run = with_template(
+        "latest.md.j2",
+        "({{ PLAIN }})\n{{ debug() | fence }}",
+        green(),
+    );
+    run.is("pass").shows("()\n").shows("Semantic Test Report");
+    assert!(!run.markdown.contains("private"));
+}
+
+/// Users have copied these. Never change the fixture.
+#[test]
+fn the_templates_of_the_first_release_still_render() {
+    let folder = |name| project_path(name).to_str().unwrap().to_owned();
+    let run = Workspace::example().run(&[
+        "--templates",
+        &folder("tests/fixtures/templates-0.1"),
+        "--baseline",
+        &folder("tests/fixtures/baseline-v1"),
+        "--min-coverage=90",
+    ]);
+    run.is("fail")
+        .shows("**Expectation:** `4200`")
+        .shows("**Location:** `tests/test_cart.py:7`")
+        .shows("**Rerun:** `pytest tests/test_cart.py::test_total`")
+        .shows("❌ **min-coverage**")
+        .shows("Compared with `1111111`")
+        .shows("| Lines | 73.33% |")
+        .shows("| `EXAMPLE-2026-0001` | `example-yaml 5.0.1` |");
 }
 
 #[test]
