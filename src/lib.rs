@@ -16,6 +16,7 @@ mod ecosystems;
 mod env;
 mod explain;
 mod files;
+mod grammar;
 mod host;
 mod http;
 pub mod model;

@@ -1,6 +1,13 @@
-//! C and C++.
+//! C and C++: GoogleTest, Catch2, doctest and Boost.Test.
 
+use super::ecosystem::Ecosystem;
 use super::layout::Layout;
+use super::runner::{Runner, exactly};
+use crate::grammar::frame::bare;
+use crate::grammar::nesting::split_outside;
+use crate::grammar::operands::{COMPARISONS, Operands};
+use crate::grammar::{Frame, Gives, Message, Rule, Sides, capture, first_match, labelled};
+use crate::text::{cut, first_line, indent_of};
 
 pub const LAYOUT: Layout = Layout {
     dependency_folders: &["_deps"],
@@ -12,3 +19,237 @@ pub const LAYOUT: Layout = Layout {
     ],
     ..Layout::EMPTY
 };
+
+pub const ECOSYSTEM: Ecosystem = Ecosystem {
+    extensions: &["cc", "cpp", "cxx", "c", "h", "hpp", "hh"],
+    runners: &[GOOGLE_TEST],
+    frame,
+    is_stack: |line| frame(line).is_some(),
+    unwrap,
+    sides,
+    rules: &[RULES],
+    ..Ecosystem::EMPTY
+};
+
+const GOOGLE_TEST: Runner = Runner {
+    name: "GoogleTest",
+    producers: &["alltests"],
+    rerun: |test| {
+        let name = format!("{}.{}", test.class, test.name);
+        Some(
+            test.command("ctest --output-on-failure -R")
+                .arg(exactly(&name)),
+        )
+    },
+    ..Runner::EMPTY
+};
+
+/// `src/cart.cc:9: Failure`
+fn frame(line: &str) -> Option<Frame<'_>> {
+    bare(cut(line, ": Failure")?.0)
+}
+
+const LITERAL_WORDS: &[&str] = &[
+    "true", "false", "nullptr", "NULL", "std", "string", "vector", "int", "u", "L",
+];
+
+const RULES: &[Rule] = &[
+    Rule {
+        pattern: "expected: {_} throws an exception of type {e}. actual: {o}",
+        gives: Gives::Throws("to throw {e}", "{o}"),
+        example: (
+            "Expected: Reserve(-1) throws an exception of type std::range_error.\n  Actual: it throws nothing.",
+            "to throw std::range_error",
+            "it throws nothing",
+        ),
+    },
+    Rule {
+        pattern: "expected: {_} throws an exception. actual: {o}",
+        gives: Gives::Throws("to throw", "{o}"),
+        example: (
+            "Expected: Reserve(-1) throws an exception.\n  Actual: it doesn't.",
+            "to throw",
+            "it doesn't",
+        ),
+    },
+    Rule {
+        pattern: "expected: {_} doesn't throw an exception. actual: {o}",
+        gives: Gives::Condition("not to throw", "{o}"),
+        example: (
+            "Expected: Reserve(1) doesn't throw an exception.\n  Actual: it throws.",
+            "not to throw",
+            "it throws",
+        ),
+    },
+    Rule {
+        pattern: "the difference between {_} evaluates to {o}, {_} evaluates to {e}, and{_}",
+        gives: Gives::Values,
+        example: (
+            "The difference between a and b is 1, which exceeds c, where\na evaluates to 41,\nb evaluates to 42, and\nc evaluates to 0.5.",
+            "42",
+            "41",
+        ),
+    },
+    Rule {
+        pattern: "actual function call count doesn't match {_} expected: {e} actual: {o}",
+        gives: Gives::Values,
+        example: (
+            "Actual function call count doesn't match EXPECT_CALL(till, Pay())...\n  Expected: to be called once\n    Actual: never called - unsatisfied and active",
+            "to be called once",
+            "never called - unsatisfied and active",
+        ),
+    },
+    Rule {
+        pattern: "{_}_throws_as( {_}, {e} ) because no exception was thrown{_}",
+        gives: Gives::Throws("to throw {e}", "nothing was thrown"),
+        example: (
+            "REQUIRE_THROWS_AS( pay(), Declined )\nbecause no exception was thrown where one was expected:",
+            "to throw Declined",
+            "nothing was thrown",
+        ),
+    },
+    // Catch2's JUnit reporter leaves that reason out.
+    Rule {
+        pattern: "{_}_throws_as( {_}, {e} )",
+        gives: Gives::Throws("to throw {e}", "nothing was thrown"),
+        example: (
+            "REQUIRE_THROWS_AS( pay(), Declined )",
+            "to throw Declined",
+            "nothing was thrown",
+        ),
+    },
+    Rule {
+        pattern: "{_}because no exception was thrown{_}",
+        gives: Gives::Throws("to throw", "nothing was thrown"),
+        example: (
+            "REQUIRE_THROWS( pay() )\nbecause no exception was thrown where one was expected:",
+            "to throw",
+            "nothing was thrown",
+        ),
+    },
+    Rule {
+        pattern: "{_}check {_} has failed [{o} != {e}]",
+        gives: Gives::Values,
+        example: ("check total == 42 has failed [41 != 42]", "42", "41"),
+    },
+];
+
+fn unwrap(text: &str) -> Option<String> {
+    let text = text.trim_start();
+    text.strip_prefix("unknown file\n")
+        .or_else(|| text.strip_prefix("FAILED:\n"))
+        .map(str::to_owned)
+}
+
+fn sides(message: &Message) -> Option<Sides> {
+    let body = message.body;
+    let by_rule =
+        || first_match(body, RULES).map(|sides| sides.map(|side| side.trim_end_matches('.')));
+    equality(body, message.statement)
+        .or_else(|| comparison(body))
+        .or_else(|| expansion(body))
+        .or_else(by_rule)
+        .or_else(|| matcher(body))
+}
+
+/// Each operand's source, and below it `Which is:` unless that would repeat it.
+fn equality(body: &str, statement: Option<&str>) -> Option<Sides> {
+    let (_, operands) = body.split_once("Expected equality of these values:\n")?;
+    let lines: Vec<_> = operands
+        .lines()
+        .take_while(|line| line.starts_with(' '))
+        .collect();
+    let mut operands = lines
+        .chunk_by(|_, next| indent_of(next) > indent_of(lines[0]))
+        .map(|lines| {
+            let source = lines[0].trim();
+            (
+                source,
+                labelled::value(&lines.join("\n"), &["which is"]).unwrap_or_else(|| source.into()),
+            )
+        });
+    let (left, right) = (operands.next()?, operands.next()?);
+    let assertion = statement.map_or_else(|| format!("{} == {}", left.0, right.0), str::to_owned);
+    let operands = Operands {
+        left: &left.1,
+        operator: "==",
+        right: &right.1,
+        sources: Some((left.0, right.0)),
+    };
+    Some(operands.sides(LITERAL_WORDS).asserted_by(Some(&assertion)))
+}
+
+/// `Expected: (Total()) > (100), actual: 50 vs 100`
+fn comparison(body: &str) -> Option<Sides> {
+    let (condition, values) = capture(first_line(body), "expected: {e}, actual: {o}")?;
+    let (left_source, operator, right_source) = split_outside(condition, COMPARISONS)?;
+    let (left, _, right) = split_outside(values, &[" vs "])?;
+    let sources = Some((left_source, right_source));
+    let operands = Operands {
+        left,
+        operator,
+        right,
+        sources,
+    };
+    Some(operands.sides(LITERAL_WORDS).asserted_by(Some(condition)))
+}
+
+/// Catch2's `REQUIRE( a == b )`, then `with expansion:`; doctest's `values: CHECK( 1 == 2 )`.
+fn expansion(body: &str) -> Option<Sides> {
+    let inside =
+        |call: &'_ str| capture(call, "{_}( {o} ){_}").map(|(_, inside)| inside.to_owned());
+    let (assertion, expanded) = match body.split_once("with expansion:\n") {
+        Some((assertion, rest)) => {
+            let lines = rest
+                .lines()
+                .enumerate()
+                .take_while(|(nth, line)| *nth == 0 || line.starts_with(' '))
+                .map(|(_, line)| line.trim());
+            // A summary may come before the line that opens the assertion.
+            let before = assertion[..assertion.find("( ").unwrap_or(0)]
+                .rfind('\n')
+                .unwrap_or(0);
+            (
+                assertion[before..].trim(),
+                lines.collect::<Vec<_>>().join(" "),
+            )
+        }
+        None => body
+            .split_once(" is NOT correct!")
+            .and_then(|(assertion, rest)| Some((assertion, inside(rest)?)))?,
+    };
+    let condition = inside(assertion).unwrap_or_default();
+    let sides = match split_outside(&expanded, COMPARISONS)
+        .filter(|_| !assertion.contains("_FALSE("))
+    {
+        Some((left, operator, right)) => {
+            let sources =
+                split_outside(&condition, &[operator]).map(|(left, _, right)| (left, right));
+            Operands {
+                left,
+                operator,
+                right,
+                sources,
+            }
+            .sides(LITERAL_WORDS)
+        }
+        // A matcher's description follows the value.
+        None => match split_outside(&expanded, &[" "]).filter(|_| assertion.contains("_THAT(")) {
+            Some((value, _, description)) => Sides::condition(description, value),
+            None => Sides::condition(
+                format!("{condition} to be {}", !assertion.contains("_FALSE(")),
+                expanded.trim_start_matches('!'),
+            ),
+        },
+    };
+    Some(sides.asserted_by(Some(assertion)))
+}
+
+/// `Value of: x`, `Expected: is equal to 3`, `Actual: 2 (of type int)`.
+fn matcher(body: &str) -> Option<Sides> {
+    if !body.starts_with("Value of:") {
+        return None;
+    }
+    let sides = labelled::sides(body)?.condition_if(true);
+    Some(sides.map(|side| side.split(" (of type ").next().unwrap_or(side)))
+}

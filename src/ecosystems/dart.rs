@@ -1,6 +1,11 @@
-//! Dart and Flutter.
+//! Dart: the test package.
 
+use super::ecosystem::Ecosystem;
 use super::layout::Layout;
+use super::runner::{Runner, exactly};
+use crate::grammar::Frame;
+use crate::grammar::frame::{call, leading_number, numbered};
+use crate::text::cut;
 
 pub const LAYOUT: Layout = Layout {
     manifests: &["pubspec.yaml"],
@@ -9,3 +14,45 @@ pub const LAYOUT: Layout = Layout {
     suite_paths: &["dart"],
     ..Layout::EMPTY
 };
+
+pub const ECOSYSTEM: Ecosystem = Ecosystem {
+    extensions: &["dart"],
+    runners: &[DART_TEST],
+    frame,
+    is_stack,
+    ..Ecosystem::EMPTY
+};
+
+const DART_TEST: Runner = Runner {
+    name: "dart test",
+    producers: &["dart test"],
+    rerun: |test| Some(test.select("dart test", "--name", &exactly(test.name))),
+    ..Runner::EMPTY
+};
+
+/// `#4  main (package:shop/cart.dart:12:3)`, or tersely `package:shop/cart.dart 12:3  main`.
+fn frame(line: &str) -> Option<Frame<'_>> {
+    let mut frame = match numbered(line) {
+        Some(rest) => call(rest)?,
+        None => {
+            let (stem, rest) = cut(line, ".dart ").filter(|(stem, _)| !stem.contains(' '))?;
+            Frame::new(&line[..stem.len() + ".dart".len()], leading_number(rest)?)
+        }
+    };
+    // `package:shop/cart.dart` is `shop`'s `lib/cart.dart`.
+    if let Some((_, inside)) = frame
+        .path
+        .strip_prefix("package:")
+        .and_then(|rest| rest.split_once('/'))
+    {
+        frame.path = format!("lib/{inside}").into();
+    }
+    Some(frame)
+}
+
+fn is_stack(line: &str) -> bool {
+    line == "<asynchronous suspension>"
+        || line.starts_with("package:")
+        || line.starts_with("dart:")
+        || frame(line).is_some()
+}

@@ -1,6 +1,13 @@
-//! Rust.
+//! Rust: its own assertions and pretty_assertions, under cargo test or nextest.
 
+use super::ecosystem::Ecosystem;
 use super::layout::Layout;
+use super::runner::Runner;
+use crate::grammar::frame::place;
+use crate::grammar::nesting::unwrapped;
+use crate::grammar::operands::{Operands, arguments};
+use crate::grammar::{Frame, Gives, Message, Rule, Sides, capture, diff, first_match, labelled};
+use crate::text::{cut, find, first_line};
 
 pub const LAYOUT: Layout = Layout {
     manifests: &["Cargo.toml"],
@@ -10,3 +17,172 @@ pub const LAYOUT: Layout = Layout {
     system_places: &["/rustc/"],
     ..Layout::EMPTY
 };
+
+pub const ECOSYSTEM: Ecosystem = Ecosystem {
+    extensions: &["rs"],
+    runners: &[NEXTEST, CARGO],
+    frame,
+    unwrap,
+    sides,
+    rules: &[RULES],
+    ..Ecosystem::EMPTY
+};
+
+const NEXTEST: Runner = Runner {
+    name: "nextest",
+    producers: &["nextest-run"],
+    rerun: |test| {
+        let filter = format!("binary_id(={}) & test(={})", test.class, test.name);
+        Some(test.command("cargo nextest run -E").arg(filter))
+    },
+    snapshot_update: Some(INSTA_REVIEW),
+    ..Runner::EMPTY
+};
+
+const CARGO: Runner = Runner {
+    name: "cargo test",
+    recognises: |test| test.text.contains(" panicked at ") && test.text.contains(".rs:"),
+    rerun: |test| Some(test.command("cargo test -- --exact").arg(test.name)),
+    snapshot_update: Some(INSTA_REVIEW),
+    ..Runner::EMPTY
+};
+
+const INSTA_REVIEW: &str = "accept it with cargo insta review";
+
+/// `panicked at src/lib.rs:14:18:`, before Rust 1.73 with the message in between.
+fn frame(line: &str) -> Option<Frame<'_>> {
+    let (_, rest) = cut(line, "panicked at ")
+        .or_else(|| cut(line, "as expected at "))
+        .or_else(|| cut(line, "', "))?;
+    place(rest.rsplit("', ").next()?.trim_end_matches(':'))
+        .filter(|frame| frame.path.ends_with(".rs"))
+}
+
+const LITERAL_WORDS: &[&str] = &[
+    "true",
+    "false",
+    "None",
+    "Some",
+    "Ok",
+    "Err",
+    "vec",
+    "String",
+    "from",
+    "to_string",
+    "to_owned",
+    "into",
+    "b",
+    "r",
+];
+
+const RULES: &[Rule] = &[
+    Rule {
+        pattern: "{_}test did not panic as expected{_}",
+        gives: Gives::Throws("a panic", "the test did not panic"),
+        example: (
+            "note: test did not panic as expected",
+            "a panic",
+            "the test did not panic",
+        ),
+    },
+    Rule {
+        pattern: "{_}panic did not contain expected string panic message: {o} expected substring: {e}",
+        gives: Gives::Throws("a panic that says {e}", "{o}"),
+        example: (
+            "note: panic did not contain expected string\n      panic message: \"mug\"\n expected substring: \"tea\"",
+            "a panic that says \"tea\"",
+            "\"mug\"",
+        ),
+    },
+    Rule {
+        pattern: "assertion failed: {e}",
+        gives: Gives::Condition("{e} to hold", "false"),
+        example: (
+            "assertion failed: cart.is_empty()",
+            "cart.is_empty() to hold",
+            "false",
+        ),
+    },
+];
+
+/// The harness's note on a `should_panic` test that panicked with another message.
+fn wrong_panic(text: &str) -> Option<&str> {
+    text[find(text, "note: panic did not contain")?..]
+        .split("\n\n")
+        .next()
+}
+
+fn unwrap(text: &str) -> Option<String> {
+    if let Some(note) = wrong_panic(text) {
+        return Some(note.into());
+    }
+    let (_, rest) = cut(&text[find(text, "thread '")?..], " panicked at ")?;
+    let message = match rest.strip_prefix('\'') {
+        // Before Rust 1.73, the message came first and the place last.
+        Some(quoted) => quoted
+            .rsplit_once("', ")
+            .map_or(quoted, |(message, _)| message),
+        None => rest.split_once('\n').map_or("", |(_, message)| message),
+    };
+    let is_epilogue = |line: &&str| {
+        [
+            "note: run with",
+            "note: Some details",
+            "stack backtrace:",
+            "failures:",
+        ]
+        .iter()
+        .any(|start| line.starts_with(start))
+    };
+    Some(
+        message
+            .lines()
+            .take_while(|line| !is_epilogue(line))
+            .collect::<Vec<_>>()
+            .join("\n"),
+    )
+}
+
+fn sides(message: &Message) -> Option<Sides> {
+    // The harness judges a `should_panic` test on standard output.
+    let body = wrong_panic(message.output).unwrap_or(message.body);
+    let source = message.statement;
+    let Some((operator, _)) = capture(first_line(body), "assertion {_}left {e} right{_}") else {
+        return first_match(body, RULES).map(|sides| sides.map(|side| side.trim_end_matches(',')));
+    };
+    let operand = |label| {
+        labelled::value(body, &[label])
+            .map(|value| unwrapped(value.trim_end_matches(','), '`', '`').to_owned())
+    };
+    let (left, right) = operand("left")
+        .zip(operand("right"))
+        .or_else(|| pretty_diff(body))?;
+    let operands = Operands {
+        left: &left,
+        operator,
+        right: &right,
+        sources: source.and_then(|source| arguments(source, "assert")),
+    };
+    let unnamed = format!("left {operator} right");
+    Some(
+        operands
+            .sides(LITERAL_WORDS)
+            .asserted_by(source.or(Some(&unnamed))),
+    )
+}
+
+/// pretty_assertions marks the left side with `<` and the right with `>`.
+fn pretty_diff(body: &str) -> Option<(String, String)> {
+    let lines = body
+        .lines()
+        .skip_while(|line| !line.contains("< left / right >"))
+        .skip(1);
+    let signed = lines.map(|line| match line.split_at_checked(1) {
+        Some(("<", rest)) => format!("-{rest}"),
+        Some((">", rest)) => format!("+{rest}"),
+        _ => line.into(),
+    });
+    let signed: Vec<_> = signed.collect();
+    let sides = diff::read(&signed.iter().map(String::as_str).collect::<Vec<_>>(), '+')?;
+    Some((sides.observed, sides.expected))
+}

@@ -1,12 +1,11 @@
 //! What kind of trouble a failure is, and the next step that fits it.
 
-use super::Subject;
-use super::families::Said;
-use super::runner::Runner;
-use super::shape::capture;
-use super::sides::{Sides, shared_prefix};
+use super::case::FailedCase;
+use super::failure_text::FailureText;
+use super::shown::shared_prefix;
+use crate::ecosystems::{Runner, looks_like_test};
+use crate::grammar::{Expected, Sides, capture};
 use crate::model::Location;
-use crate::repo::looks_like_test;
 use crate::text::{self, first_line};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -143,25 +142,20 @@ const NULL_SIGNS: &[&str] = &[
 ];
 
 impl Trouble {
-    pub(super) fn of(subject: &Subject, said: &Said, sides: Option<&Sides>) -> Self {
-        let Subject { detail, case, .. } = subject;
-        let lower = format!("{}\n{}", text::head(&said.message, 2_000), detail.kind).to_lowercase();
+    pub(super) fn of(failed: &FailedCase, text: &FailureText, sides: Option<&Sides>) -> Self {
+        let FailedCase { detail, case, .. } = failed;
+        let lower = format!("{}\n{}", text::head(&text.message, 2_000), detail.kind).to_lowercase();
         let holds = |signs: &[&str]| signs.iter().any(|sign| lower.contains(sign));
         if first_line(&lower).contains("snapshot")
-            && (said.is_assertion() || said.exception() == Some("Error"))
+            && (text.is_assertion() || text.exception() == Some("Error"))
         {
             return Self::Snapshot;
         }
         // An assertion's values can hold any word, unless what it found is an error.
-        if let Some(sides) = sides.filter(|sides| sides.expected != "no error") {
-            let wanted_error = ["to throw", "to raise", "to reject", "a panic", "an error"]
-                .iter()
-                .any(|start| sides.expected.starts_with(start));
-            return if wanted_error {
-                Self::NotThrown
-            } else {
-                Self::Mismatch
-            };
+        match sides.map(|sides| sides.kind) {
+            Some(Expected::Value | Expected::Condition) => return Self::Mismatch,
+            Some(Expected::Throws) => return Self::NotThrown,
+            Some(Expected::NoError) | None => {}
         }
         let in_setup = [
             "failed on setup",
@@ -174,8 +168,8 @@ impl Trouble {
             || detail.kind == "hookFailed"
             || case.name.contains("\" hook");
         let is_plain_panic = || {
-            said.raw.contains(" panicked at ")
-                && !said
+            text.raw.contains(" panicked at ")
+                && !text
                     .statement
                     .as_ref()
                     .is_some_and(|code| code.contains("assert"))
@@ -185,13 +179,13 @@ impl Trouble {
             .find(|(_, signs)| holds(signs))
             .map(|(trouble, _)| trouble.clone())
         {
-            Some(Self::Connection(_)) => Self::Connection(address(&said.message)),
-            Some(Self::MissingModule(_)) => Self::MissingModule(module(&said.message)),
+            Some(Self::Connection(_)) => Self::Connection(address(&text.message)),
+            Some(Self::MissingModule(_)) => Self::MissingModule(module(&text.message)),
             Some(trouble) => trouble,
             None if in_setup => Self::Setup,
             None if holds(NULL_SIGNS) => Self::Null,
-            None if said.is_from_output || said.message.len() < "failure.".len() => Self::Silent,
-            None if said.is_assertion()
+            None if text.is_from_output || text.message.len() < "failure.".len() => Self::Silent,
+            None if text.is_assertion()
                 && sides.is_none()
                 && !holds(&["panic", "exception"])
                 && !is_plain_panic() =>
@@ -215,20 +209,18 @@ impl Trouble {
 
     pub fn advice(
         &self,
-        runner: Runner,
-        said: &Said,
+        runner: Option<&Runner>,
+        text: &FailureText,
         sides: Option<&Sides>,
         location: Option<&Location>,
     ) -> String {
         match self {
             Self::Mismatch => return sides.map(mismatch).unwrap_or_default(),
             Self::NotThrown => "The call did not fail the way the test requires. Check the guard that should reject this input.",
-            Self::Snapshot => match runner {
-                Runner::Jest | Runner::Vitest | Runner::Bun | Runner::Playwright => "If the new output is right, rerun with -u and commit the snapshot.",
-                Runner::Nextest | Runner::Cargo => "If the new output is right, accept it with cargo insta review and commit the snapshot.",
-                Runner::Pytest => "If the new output is right, rerun with --snapshot-update and commit the snapshot.",
-                _ => "If the new output is right, update the stored snapshot and commit it.",
-            },
+            Self::Snapshot => {
+                let update = runner.and_then(|runner| runner.snapshot_update).unwrap_or("update it");
+                return format!("If the new output is right, {update} and commit the snapshot.");
+            }
             Self::Timeout => "Find what it waits for: a call that never returns, or a callback that never fires. Raise the limit only if the work is really that slow.",
             Self::Connection(address) => {
                 let address = address.as_deref().unwrap_or("that address");
@@ -248,10 +240,10 @@ impl Trouble {
             Self::Setup => "A fixture or hook failed, not the test's body. Fix it first: every test that shares it fails too.",
             Self::Null => "A value that this line uses is missing. Trace where it should have been set.",
             Self::Check => "The test's own check failed, with this message and no values. Read its condition.",
-            Self::Silent if said.is_from_output => "The runner gives no reason, so the end of the test's output stands in; the job's log has the rest.",
+            Self::Silent if text.is_from_output => "The runner gives no reason, so the end of the test's output stands in; the job's log has the rest.",
             Self::Silent => "The report holds no message and no output. Look for this test in the job's log.",
             Self::Exception => {
-                let name = said.exception().and_then(|name| name.rsplit(['.', '\\', ':']).next()).filter(|name| *name != "Error").unwrap_or("error");
+                let name = text.exception().and_then(|name| name.rsplit(['.', '\\', ':']).next()).filter(|name| *name != "Error").unwrap_or("error");
                 return match location {
                     Some(location) if !looks_like_test(&location.path) => format!("The {name} comes from the code under test, before any assertion. Handle this input there, or correct the caller."),
                     _ => format!("The {name} escaped before any assertion. Check the arguments and state of the call that raised it."),
@@ -267,7 +259,7 @@ fn mismatch(
     Sides {
         expected,
         observed,
-        is_equality,
+        kind,
         ..
     }: &Sides,
 ) -> String {
@@ -291,7 +283,7 @@ fn mismatch(
         .zip(observed.parse::<f64>().ok())
         .filter(|(e, o)| (e - o).is_finite() && e != o);
     match numbers {
-        _ if !is_equality => "The value does not meet this condition. Fix the code, or the condition if the change is meant.".into(),
+        _ if *kind != Expected::Value => "The value does not meet this condition. Fix the code, or the condition if the change is meant.".into(),
         _ if expected == observed => "Both sides print alike, so they differ in type or identity. Compare by value.".into(),
         Some((e, o)) if expected.len().max(observed.len()) > 8 && (e.fract() != 0.0 || o.fract() != 0.0) && (e - o).abs() <= 1e-6 * e.abs() => {
             "The difference is floating-point rounding. Compare with a tolerance.".into()

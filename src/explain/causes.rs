@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Subject;
 use super::advice::Trouble;
+use super::case::FailedCase;
 use crate::model::{Cause, Evidence, Explanation, Failure};
 
 /// What failures with one cause have in common.
-pub(super) fn key(explanation: &Explanation, trouble: &Trouble, subject: &Subject) -> String {
+pub(super) fn key(explanation: &Explanation, trouble: &Trouble, failed: &FailedCase) -> String {
     let Explanation {
         expectation,
         observed,
@@ -22,8 +22,8 @@ pub(super) fn key(explanation: &Explanation, trouble: &Trouble, subject: &Subjec
         | (Trouble::Mismatch | Trouble::NotThrown | Trouble::Snapshot | Trouble::Timeout, None) => {
             format!(
                 "{}\n{}\n{observed}",
-                subject.placed.source,
-                subject.placed.suite.id(subject.case)
+                failed.placed.source,
+                failed.placed.suite.id(failed.case)
             )
         }
         (_, Some(location)) => {

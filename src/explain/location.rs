@@ -1,12 +1,14 @@
 //! Where a test failed. A place counts only if the repository has that file and that line.
 
-use super::families::{Said, go};
-use super::frames::{self, Frame};
-use super::runner::Runner;
+use super::case::FailedCase;
+use super::failure_text::FailureText;
 use super::source::SourceCache;
-use super::{Explainer, Subject};
+use super::stack;
+use crate::ecosystems::{self, Ecosystem, Runner, looks_like_test};
+use crate::grammar::{Frame, frame};
 use crate::model::Location;
-use crate::repo::{Context, File, looks_like_test};
+use crate::repo::{Context, File, Repo};
+use crate::secrets::Secrets;
 use crate::{paths, text};
 
 const MAX_LINE_BYTES: usize = 160;
@@ -17,9 +19,11 @@ const MAX_FRAMES: usize = 200;
 type Spot<'a> = (File<'a>, Option<u32>);
 
 pub struct Locator<'a> {
-    pub explainer: &'a Explainer<'a>,
-    pub subject: &'a Subject<'a>,
-    pub runner: Runner,
+    pub repo: &'a Repo,
+    pub secrets: &'a Secrets,
+    pub trusts_source: bool,
+    pub failed: &'a FailedCase<'a>,
+    pub runner: Option<&'static Runner>,
     pub context: Context<'a>,
 }
 
@@ -30,20 +34,24 @@ pub struct Place<'a> {
     /// The source of the statement that failed.
     pub statement: Option<String>,
     pub test_file: Option<File<'a>>,
-    /// Tells the language, even where no file is in the repository.
-    pub extension: String,
+    /// Known even where no file is in the repository.
+    pub ecosystem: Option<&'static Ecosystem>,
 }
 
 impl<'a> Locator<'a> {
-    pub fn find(&self, said: &Said, stated: Option<&str>, cache: &mut SourceCache) -> Place<'a> {
-        let placed = self.subject.placed;
+    pub fn find(
+        &self,
+        text: &FailureText,
+        stated: Option<&str>,
+        cache: &mut SourceCache,
+    ) -> Place<'a> {
+        let placed = self.failed.placed;
         let own_file = self
-            .explainer
             .repo
             .file(&placed.source)
             .filter(|_| placed.in_repository());
         let stated = stated.map(|text| {
-            frames::place(text).unwrap_or(Frame {
+            frame::place(text).unwrap_or(Frame {
                 path: text.into(),
                 line: None,
             })
@@ -53,13 +61,13 @@ impl<'a> Locator<'a> {
                 .file(&frame.path, own_file)
                 .map(|file| (file, frame.line)),
             None => self
-                .candidates(said, own_file)
+                .candidates(text, own_file)
                 .find(|spot| self.exists(spot, cache)),
         };
         // The outermost frame in test code is the test itself.
         let outermost = || {
             let files = self
-                .stack(said)
+                .stack(text)
                 .filter_map(|frame| self.file(&frame.path, None));
             files.filter(|file| looks_like_test(&file.path())).last()
         };
@@ -68,11 +76,11 @@ impl<'a> Locator<'a> {
             .or(own_file)
             .map(|file| file.path().into());
         let telling = telling
-            .or_else(|| Some(self.stack(said).next()?.path))
+            .or_else(|| Some(self.stack(text).next()?.path))
             .unwrap_or_default();
         let mut place = Place {
             test_file: own_file.or_else(outermost),
-            extension: paths::extension(&telling).into(),
+            ecosystem: ecosystems::of_file(&telling),
             location: stated.map(|Frame { path, line }| Location {
                 path: path.into(),
                 line,
@@ -87,7 +95,7 @@ impl<'a> Locator<'a> {
                 line,
                 is_committed,
             });
-            let may_quote = is_committed && self.explainer.trusts_source;
+            let may_quote = is_committed && self.trusts_source;
             let line =
                 line.filter(|line| may_quote && cache.load(&file) && cache.line(*line).is_some());
             (place.snippet, place.statement) = line.map(|line| self.quote(line, cache)).unzip();
@@ -95,29 +103,26 @@ impl<'a> Locator<'a> {
         place
     }
 
-    fn stack(&self, said: &Said) -> impl Iterator<Item = Frame<'a>> + use<'a> {
-        let detail = self.subject.detail;
-        let thrown = frames::of(&detail.text, !said.is_assertion())
-            .chain(frames::of(&detail.message, false));
-        go::frames(&detail.text)
-            .into_iter()
-            .chain(thrown)
+    fn stack(&self, text: &FailureText) -> impl Iterator<Item = Frame<'a>> + use<'a> {
+        let detail = self.failed.detail;
+        stack::frames(&detail.text, !text.is_assertion())
+            .chain(stack::frames(&detail.message, false))
             .take(MAX_FRAMES)
     }
 
     /// From the most exact to the least.
     fn candidates(
         &self,
-        said: &Said,
+        text: &FailureText,
         own_file: Option<File<'a>>,
     ) -> impl Iterator<Item = Spot<'a>> {
-        let Subject { case, detail, .. } = self.subject;
+        let FailedCase { case, detail, .. } = self.failed;
         let in_field = (!detail.file.is_empty()).then(|| Frame {
             path: detail.file.as_str().into(),
             line: detail.line,
         });
-        let printed = frames::of(
-            if said.is_from_output {
+        let printed = stack::frames(
+            if text.is_from_output {
                 &detail.output
             } else {
                 ""
@@ -126,15 +131,15 @@ impl<'a> Locator<'a> {
         );
         let mentioned = [&detail.text, &detail.message]
             .into_iter()
-            .flat_map(|text| frames::mentioned(text));
+            .flat_map(|text| stack::mentioned(text));
         let named = self
-            .stack(said)
+            .stack(text)
             .chain(in_field)
             .chain(printed.chain(mentioned).take(MAX_FRAMES));
-        // pytest counts a declaration's line from 0.
+        let counts_from_zero = self.runner.is_some_and(|runner| runner.counts_from_zero);
         let declared = case
             .line
-            .map(|line| line.saturating_add((self.runner == Runner::Pytest).into()));
+            .map(|line| line.saturating_add(counts_from_zero.into()));
         let own = [declared.filter(|line| *line > 0), None]
             .into_iter()
             .filter_map(move |line| Some((own_file?, line)));
@@ -151,14 +156,14 @@ impl<'a> Locator<'a> {
     }
 
     fn exists(&self, (file, line): &Spot, cache: &mut SourceCache) -> bool {
-        let can_check = self.explainer.trusts_source;
+        let can_check = self.trusts_source;
         line.is_none_or(|line| !can_check || !cache.load(file) || cache.line(line).is_some())
     }
 
     /// The snippet and the statement. Blanked before they are cut, so that no half of a secret is left.
     fn quote(&self, line: u32, cache: &SourceCache) -> (String, String) {
         let [snippet, statement] = [cache.snippet(line), cache.statement(line)]
-            .map(|text| self.explainer.secrets.scrubbed(&text).into_owned());
+            .map(|text| self.secrets.scrubbed(&text).into_owned());
         let lines: Vec<_> = snippet
             .lines()
             .map(|line| text::shorten(line.trim_end(), MAX_LINE_BYTES))
@@ -167,13 +172,17 @@ impl<'a> Locator<'a> {
     }
 
     fn file(&self, stated: &str, own_file: Option<File<'a>>) -> Option<File<'a>> {
-        let repo = self.explainer.repo;
-        if !repo.has_name_of(stated) || stated.starts_with("node:") {
+        let repo = self.repo;
+        if !repo.has_name_of(stated) {
             return None;
         }
-        if stated.ends_with(".go") && !stated.contains(['/', '\\']) {
-            // Go prints only the name; the package says which folder.
-            let class = &self.subject.placed.suite.class;
+        let has_import_paths = ecosystems::LAYOUTS
+            .iter()
+            .filter_map(|layout| layout.import_paths.as_ref())
+            .any(|imports| imports.extension == paths::extension(stated));
+        if has_import_paths && !stated.contains(['/', '\\']) {
+            // Only the name is printed; the test's package says which folder.
+            let class = &self.failed.placed.suite.class;
             let in_module = repo
                 .go_package(class, &self.context)
                 .map(|folder| repo.file(&paths::join(&folder, stated)));
@@ -192,7 +201,7 @@ impl<'a> Locator<'a> {
             return own_file;
         }
         let component =
-            Some(self.subject.placed.component.as_str()).filter(|component| !component.is_empty());
+            Some(self.failed.placed.component.as_str()).filter(|component| !component.is_empty());
         repo.locate(
             &stated,
             &Context {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::shape::Nesting;
+use crate::grammar::nesting::Nesting;
 use crate::repo::File;
 use crate::text;
 

@@ -29,22 +29,20 @@ fn the_two_sides_are_never_swapped_or_invented() {
         })
         .unzip();
     let run = workspace.file("junit.xml", junit(&cases)).run(&[]);
-    let found = run.evidence["failures"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|failure| {
-            let [expected, observed] =
-                ["expectation", "observed"].map(|field| failure[field].as_str().unwrap());
-            format!(
-                "{} | {observed}",
-                if expected.starts_with("The ") {
-                    "-"
-                } else {
-                    expected
-                }
-            )
-        });
+    let failures = run.evidence["failures"].as_array().unwrap();
+    assert_eq!(failures.len(), wanted.len());
+    let found = failures.iter().map(|failure| {
+        let [expected, observed] =
+            ["expectation", "observed"].map(|field| failure[field].as_str().unwrap());
+        format!(
+            "{} | {observed}",
+            if expected.starts_with("The ") {
+                "-"
+            } else {
+                expected
+            }
+        )
+    });
     let wrong: Vec<_> = wanted
         .iter()
         .zip(found)
@@ -141,4 +139,24 @@ fn fields_that_the_report_states_are_kept() {
         ["expectation", "observed", "location", "resolution"].map(|field| run.failure(field)),
         ["a receipt", "none", "gone.js:3", "Print it."]
     );
+}
+
+#[test]
+fn wide_white_space_costs_no_verdict() {
+    for space in ["\u{3000}", "\u{A0}", "\u{2003}"] {
+        for text in [
+            "a.go:1: x",
+            "- Expected\n+ Received\n\n- a\n+ b",
+            "E   assert 1 == 2",
+            "at a.js:1:1",
+        ] {
+            let text = text.replace('\n', &format!("\n{space}"));
+            let run = read(
+                "a.xml",
+                junit(&[fail("a", &format!("{space}{space}{space}{text}"))]),
+            );
+            assert!(!run.is("fail").failure("observed").is_empty());
+            assert_eq!(run.stderr, "");
+        }
+    }
 }

@@ -162,6 +162,8 @@ fn each_runner_gets_its_own_rerun_command() {
         "ATests.cs",
         "ATest.php",
         "a_spec.rb",
+        "test/a_test.rb",
+        "test/a_test.dart",
     ];
     let js = r#"name="it's $(a) &quot;b&quot;" file="web/a.test.js""#;
     let commands = [
@@ -208,7 +210,7 @@ fn each_runner_gets_its_own_rerun_command() {
         (
             "",
             r#"classname="Shop.ATests" name="B""#,
-            "dotnet test --filter FullyQualifiedName=Shop.ATests.B",
+            "dotnet test --filter 'FullyQualifiedName=Shop.ATests.B'",
         ),
         (
             "",
@@ -220,6 +222,31 @@ fn each_runner_gets_its_own_rerun_command() {
             r#"file="./a_spec.rb" name="a b""#,
             "bundle exec rspec a_spec.rb -E '^a b$'",
         ),
+        (
+            "",
+            r#"classname="tests.test_a.TestA" name="test_b""#,
+            "cd api && python -m unittest tests.test_a.TestA.test_b",
+        ),
+        (
+            "bun test",
+            r#"name="a (b)" file="web/a.test.js""#,
+            r"cd web && bun test a.test.js -t 'a \(b\)$'",
+        ),
+        (
+            "",
+            r#"file="test/a_test.rb" name="test_b""#,
+            "ruby -Itest test/a_test.rb -n test_b",
+        ),
+        (
+            "AllTests",
+            r#"classname="Cart" name="Totals""#,
+            r"ctest --output-on-failure -R '^Cart\.Totals$'",
+        ),
+        (
+            "dart test",
+            r#"file="test/a_test.dart" name="a b""#,
+            "dart test test/a_test.dart --name '^a b$'",
+        ),
         ("", r#"name="a""#, ""),
     ];
     for (producer, case, command) in commands {
@@ -227,5 +254,26 @@ fn each_runner_gets_its_own_rerun_command() {
             failing(&files, &format!("name=\"{producer}\""), case, "no").failure("rerun"),
             command
         );
+    }
+    // These runners do not sign their reports, and are known by their words.
+    let by_words = [
+        (
+            r#"name="a › b" file="web/a.test.js""#,
+            "a.test.js:1:1 › a › b\n\nError: no",
+            "cd web && npx playwright test a.test.js -g 'a b'",
+        ),
+        (
+            r#"name="a b" file="web/a.test.js""#,
+            "[Error [ERR_TEST_FAILURE]: no]",
+            "cd web && node --test '--test-name-pattern=^a b$' a.test.js",
+        ),
+        (
+            r#"name="a::b""#,
+            "thread 'a::b' panicked at src/a.rs:1:1:\nno",
+            "cargo test -- --exact a::b",
+        ),
+    ];
+    for (case, text, command) in by_words {
+        assert_eq!(failing(&files, "", case, text).failure("rerun"), command);
     }
 }

@@ -1,7 +1,8 @@
 //! Sides within a sentence, as many libraries and hand-written messages have them.
 
-use crate::explain::shape::{Nesting, capture};
-use crate::explain::sides::Sides;
+use super::nesting::Nesting;
+use super::pattern::capture;
+use super::sides::{Expected, Sides};
 use crate::text::first_line;
 
 pub fn sides(text: &str) -> Option<Sides> {
@@ -63,10 +64,11 @@ pub fn expected_to(text: &str) -> Option<Sides> {
         .iter()
         .find_map(|verb| claim.strip_prefix(verb))
         .or_else(|| claim.strip_prefix("to be ").filter(is_value));
-    Some(value.map_or_else(
-        || Sides::described(claim, observed),
-        |value| Sides::new(value, observed),
-    ))
+    Some(match value {
+        Some(value) => Sides::values(value, observed),
+        None if claim.starts_with("to throw") => Sides::new(Expected::Throws, claim, observed),
+        None => Sides::condition(claim, observed),
+    })
 }
 
 /// `got 3, want 4`, `expected 4 but was 3`, `Total() = 3; want 4`, in either order.
@@ -116,11 +118,15 @@ pub fn keywords(line: &str) -> Option<Sides> {
             .unwrap_or(side)
             .trim_end_matches([',', ';', ' '])
     });
-    let is_prose = expected.starts_with(char::is_lowercase) && expected.contains(' ');
-    (!expected.is_empty() && !observed.is_empty()).then(|| Sides {
-        is_equality: !is_prose,
-        ..Sides::new(expected, observed)
-    })
+    let kind = if expected.starts_with("an error") {
+        Expected::Throws
+    } else if expected.starts_with(char::is_lowercase) && expected.contains(' ') {
+        Expected::Condition
+    } else {
+        Expected::Value
+    };
+    let has_both = !expected.is_empty() && !observed.is_empty();
+    has_both.then(|| Sides::new(kind, expected, observed))
 }
 
 /// The first of `words`, in their order, that stands alone and outside all quotes within `range`.

@@ -1,6 +1,6 @@
 //! A runner's own diff. Runners disagree on which side `-` is, so only its legend decides.
 
-use crate::explain::sides::Sides;
+use super::sides::Sides;
 use crate::text::indent_of;
 
 const EXPECTED: &[&str] = &["expected", "want", "wanted", "snapshot", "exp"];
@@ -101,6 +101,9 @@ pub fn read(lines: &[&str], expected_sign: char) -> Option<Sides> {
             .to_owned()
     };
     let observed_sign = if expected_sign == '-' { '+' } else { '-' };
-    Some(Sides::new(without(observed_sign), without(expected_sign)))
-        .filter(|sides| sides.expected != sides.observed)
+    Some(Sides::values(
+        without(observed_sign),
+        without(expected_sign),
+    ))
+    .filter(|sides| sides.expected != sides.observed)
 }

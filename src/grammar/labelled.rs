@@ -1,7 +1,7 @@
 //! Sides on lines of their own: `Expected: 3`, then `Received: 2`.
 
-use crate::explain::shape::Nesting;
-use crate::explain::sides::Sides;
+use super::nesting::Nesting;
+use super::sides::Sides;
 use crate::text::dedent;
 
 const EXPECTED: &[&str] = &["expected", "wanted", "want", "expect", "exp"];
@@ -32,10 +32,7 @@ pub fn sides(text: &str) -> Option<Sides> {
             format!("{} {}", side.qualifier, side.value)
         }
     };
-    Some(Sides {
-        is_equality: is_plain(&expected),
-        ..Sides::new(shown(&expected), shown(&observed))
-    })
+    Some(Sides::values(shown(&expected), shown(&observed)).condition_if(!is_plain(&expected)))
 }
 
 /// Where there are several of each, two with one qualifier belong together.

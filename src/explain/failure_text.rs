@@ -1,20 +1,8 @@
-//! The grammars of runners' messages: one file per family, and the ones that they share.
+//! What a runner said of a failure, without its wrapping and its stack.
 
-mod cpp;
-mod diff;
-mod dotnet;
-pub mod go;
-mod javascript;
-mod jvm;
-mod labelled;
-mod php;
-mod python;
-mod ruby;
-mod rust;
-mod sentence;
-
-use super::frames;
-use super::sides::Sides;
+use super::stack;
+use crate::ecosystems::{self, Ecosystem};
+use crate::grammar::{Message, Sides, diff, labelled, sentence};
 use crate::model::Detail;
 use crate::text::{self, dedent, first_line, one_line, shorten};
 
@@ -23,27 +11,7 @@ const MAX_MESSAGE_BYTES: usize = 16 << 10;
 const MAX_HEADLINE_BYTES: usize = 300;
 const MAX_EXCERPT_LINES: usize = 15;
 
-pub struct Family {
-    extensions: &'static [&'static str],
-    /// The message alone, if the text has this family's wrapping around it.
-    unwrap: fn(&str) -> Option<String>,
-    sides: fn(&Said) -> Option<Sides>,
-}
-
-const FAMILIES: &[Family] = &[
-    python::FAMILY,
-    rust::FAMILY,
-    go::FAMILY,
-    cpp::FAMILY,
-    php::FAMILY,
-    javascript::FAMILY,
-    dotnet::FAMILY,
-    jvm::FAMILY,
-    ruby::FAMILY,
-];
-
-/// What a runner said of a failure, without its stack.
-pub struct Said<'a> {
+pub struct FailureText<'a> {
     /// With the exception's type, where the runner put it first.
     pub message: String,
     /// The body as the report has it.
@@ -55,10 +23,10 @@ pub struct Said<'a> {
     /// The failing statement, from the repository.
     pub statement: Option<String>,
     /// Of the file in which it failed.
-    pub extension: String,
+    pub ecosystem: Option<&'static Ecosystem>,
 }
 
-impl<'a> Said<'a> {
+impl<'a> FailureText<'a> {
     pub fn new(detail: &'a Detail) -> Self {
         let mut message = without_wrapping(&detail.text);
         let summary = without_wrapping(&detail.message);
@@ -79,11 +47,7 @@ impl<'a> Said<'a> {
         }
         let is_from_output = says_nothing(&message) && !detail.output.trim().is_empty();
         let unwrapped_output = is_from_output
-            .then(|| {
-                FAMILIES
-                    .iter()
-                    .find_map(|family| (family.unwrap)(&detail.output))
-            })
+            .then(|| ecosystems::unwrap(&detail.output))
             .flatten();
         message = unwrapped_output
             .filter(|output| !says_nothing(output))
@@ -96,7 +60,7 @@ impl<'a> Said<'a> {
             output: &detail.output,
             is_from_output,
             statement: None,
-            extension: String::new(),
+            ecosystem: None,
         }
     }
 
@@ -146,21 +110,10 @@ impl<'a> Said<'a> {
 
     /// False for an exception from the code under test, even one that says "expected".
     pub fn is_assertion(&self) -> bool {
-        let words = [
-            "Assert",
-            "Expectation",
-            "Comparison",
-            "Fail",
-            "Xunit",
-            "mockito",
-            "ConditionNotSatisfied",
-        ];
+        let words = ["Assert", "Expectation", "Comparison", "Fail"];
         self.exception().is_none_or(|name| {
-            let is_plain = name == "Error"
-                && ["expect(", "Expected ", "Expected:"]
-                    .iter()
-                    .any(|sign| self.body().contains(sign));
-            is_plain || words.iter().any(|word| name.contains(word))
+            let is_known = |ecosystem: &&Ecosystem| (ecosystem.is_assertion)(name, self.body());
+            words.iter().any(|word| name.contains(word)) || ecosystems::ALL.iter().any(is_known)
         })
     }
 
@@ -170,19 +123,28 @@ impl<'a> Said<'a> {
                 .sides
                 .clone()
                 .filter(|(expected, actual)| !expected.is_empty() && !actual.is_empty())
-                .map(|(expected, actual)| Sides::new(expected, actual))
+                .map(|(expected, actual)| Sides::values(expected, actual))
         };
         if !self.is_assertion() {
-            return jvm::unexpected_exception(self).or_else(in_fields);
+            return in_fields();
         }
-        let is_own = |family: &&Family| family.extensions.contains(&self.extension.as_str());
-        let by_family = match FAMILIES.iter().find(is_own) {
-            Some(family) => (family.sides)(self),
-            None => FAMILIES.iter().find_map(|family| (family.sides)(self)),
+        let message = Message {
+            exception: self.exception(),
+            body: self.body(),
+            raw: self.raw,
+            output: self.output,
+            statement: self.statement.as_deref(),
+            is_native: self.ecosystem.is_some(),
+        };
+        let by_rules = match self.ecosystem {
+            Some(ecosystem) => (ecosystem.sides)(&message),
+            None => ecosystems::ALL
+                .iter()
+                .find_map(|ecosystem| (ecosystem.sides)(&message)),
         };
         // Fields hold whole values, but only the words tell "above 5" from "5".
-        let (equality, described) = match by_family {
-            Some(sides) if sides.is_equality => (Some(sides), None),
+        let (equality, described) = match by_rules {
+            Some(sides) if sides.is_equality() => (Some(sides), None),
             other => (None, other),
         };
         let body = self.body();
@@ -263,16 +225,13 @@ impl<'a> Said<'a> {
 
 fn without_wrapping(text: &str) -> String {
     let text = text.trim_start_matches('\n');
-    let unwrapped = FAMILIES.iter().find_map(|family| (family.unwrap)(text));
+    let unwrapped = ecosystems::unwrap(text);
     prose(unwrapped.as_deref().unwrap_or(text))
 }
 
 /// A text without its stack frames.
 fn prose(text: &str) -> String {
-    let lines: Vec<_> = text
-        .lines()
-        .filter(|line| !frames::is_stack(line))
-        .collect();
+    let lines: Vec<_> = text.lines().filter(|line| !stack::is_stack(line)).collect();
     dedent(lines.into_iter())
         .trim_end()
         .trim_start_matches(['\n', ' ', '\t'])
