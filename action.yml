@@ -11,6 +11,9 @@ inputs:
   job-status:
     description: Stands in for test-outcome where that is not set. Leave it as it is.
     default: ${{ job.status }}
+  job-context:
+    description: Tells the callers of a reusable workflow apart. Leave it as it is.
+    default: ${{ toJSON(job) }}
   matrix:
     description: Tells matrix legs apart where key is not set. Leave it as it is.
     default: ${{ toJSON(matrix) }}
@@ -79,6 +82,8 @@ inputs:
     description: "When to comment on the pull or merge request. `on-failure` still turns a red comment green (always, on-failure, never)."
   key:
     description: "Names the comment and the baseline. By default the workflow, job, system and matrix leg (name)."
+  upload:
+    description: "Let debrief save workflow artifacts of its own (true or false)."
   api-timeout:
     description: "How long to wait for each answer from the forge (seconds)."
 

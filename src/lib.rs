@@ -79,7 +79,7 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
     let repo = Repo::open(&settings.root);
     let platform = Platform::detect(env, settings, &repo)?;
     let (fetched, evidence) = platform.fetch_during(|| collect::collect(settings, &repo, secrets));
-    let evidence = evidence?;
+    let evidence = platform.audit(evidence?);
     let about = about::about(settings, env, &repo, fetched.job.as_ref())?;
     let ending = ending.or(fetched.ending);
     let diff = fetched.diff.map(|diff| diff::place(diff, &repo));
@@ -94,6 +94,9 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
     };
     let failures = explainer.failures(&evidence);
     let causes = explain::group(&evidence, &failures);
+    let target = fetched
+        .target
+        .map(|target| target.remembering(&evidence, &failures));
     let comparison = compare::compare(&evidence, &failures, &diff, &fetched.baseline);
     let facts = Facts {
         evidence: &evidence,
@@ -125,7 +128,7 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
     };
     output::write(&view, &templates, settings)?;
     console::print(&output::terminal::render(&view), env);
-    platform.publish(fetched.target, &view, &templates, secrets);
+    platform.publish(target, &view, &templates, secrets);
     // The process is about to end, and freeing a million cases one by one takes time.
     std::mem::forget((view, fetched.baseline, repo));
     Ok(verdict.exit_code())

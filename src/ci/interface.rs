@@ -8,7 +8,7 @@ use async_trait::async_trait;
 
 use crate::host::{Change, Host};
 use crate::http::{self, Advised};
-use crate::model::{Input, StepOutcome};
+use crate::model::{Ending, Input, Problem};
 use crate::stored::{Baseline, Unusable};
 use crate::view::annotations::Annotation;
 
@@ -18,14 +18,43 @@ pub struct Job {
     /// The commit that was tested.
     pub commit: Option<String>,
     pub url: Option<String>,
-    /// Names the comment and the baseline, unless the user does.
-    pub key: String,
+    /// Tells it from the other jobs of its run, as far as variables can.
+    pub name: String,
+    /// A push started it, though its commit may be the head of a pull request.
+    pub is_of_push: bool,
     /// Runs are numbered in the order in which they start.
     pub run: u64,
     pub attempt: u64,
     /// Whose attempts those are, where they are counted per job.
     pub attempts_of: String,
 }
+
+/// The work tree that debrief runs in.
+pub struct Checkout {
+    pub folder: PathBuf,
+    /// `None` where it is no git work tree.
+    pub commit: Option<String>,
+}
+
+/// Names the comment and the baseline.
+pub struct Key {
+    pub name: String,
+    /// Another job may have the same name, so no baseline is taken or saved under it.
+    pub doubt: Option<UnknownCaller>,
+}
+
+impl Key {
+    pub fn new(name: &str) -> Self {
+        Self {
+            name: name.into(),
+            doubt: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("this job is in a reusable workflow, and its caller is unknown: {0}")]
+pub struct UnknownCaller(pub Advised);
 
 /// What a job's token must be allowed to do.
 #[derive(Clone, Copy)]
@@ -48,6 +77,19 @@ pub enum NoBaseline {
     Request(#[from] Advised),
     #[error("no run on {branch} has saved one for this job yet")]
     NeverSaved { branch: String },
+    #[error(
+        "{branch} has some only under other keys than this job's, \"{key}\"; if the same tests run \
+         there under another workflow or job name, give both jobs one key"
+    )]
+    OtherKeys { branch: String, key: String },
+    #[error(
+        "the pipeline on {branch} has no job called \"{job}\"; run debrief there under the same name"
+    )]
+    OtherJobs { branch: String, job: String },
+    #[error(transparent)]
+    UnknownCaller(#[from] UnknownCaller),
+    #[error("the last run on {branch} could not trust its evidence")]
+    Erred { branch: String },
     #[error("the last one of {branch} has expired; a new run there saves another")]
     Expired { branch: String },
     #[error("no pipeline on {branch} has this job's artifacts yet, or they have expired")]
@@ -67,6 +109,21 @@ pub enum NotStored {
     Request(#[from] Advised),
     #[error("another job of this run has the same key; give each its own")]
     NameTaken,
+    #[error(
+        "the storage quota is full; delete old artifacts or shorten their retention, or set \
+         upload: false"
+    )]
+    QuotaFull,
+    #[error(
+        "the job checked out {checked_out:.7}, and its run is of {claimed:.7}; set upload: false \
+         if that is meant"
+    )]
+    OtherCommit {
+        checked_out: String,
+        claimed: String,
+    },
+    #[error(transparent)]
+    UnknownCaller(#[from] UnknownCaller),
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -76,6 +133,11 @@ pub trait Ci: Sync {
     fn job(&self) -> &Job;
 
     fn host(&self) -> &dyn Host;
+
+    /// The same on the base branch and on a pull request, and no other job's.
+    async fn default_key(&self) -> Key {
+        Key::new(&self.job().name)
+    }
 
     /// `None` where the job tests no pull request.
     async fn change(&self) -> http::Result<Option<Change>>;
@@ -87,14 +149,24 @@ pub trait Ci: Sync {
     fn comment_warning(&self, cause: &dyn Display) -> String;
 
     /// How the steps or jobs before this one ended.
-    async fn earlier_steps(&self) -> Option<StepOutcome> {
+    async fn earlier_steps(&self) -> Option<Ending> {
+        None
+    }
+
+    /// Which of these test reports took the place of another on its way to this job.
+    async fn overwritten(&self, _reports: &[PathBuf]) -> Vec<Problem> {
+        Vec::new()
+    }
+
+    /// What else may be the cause, on this system, when no report is found.
+    fn why_reports_may_be_missing(&self) -> Option<&'static str> {
         None
     }
 
     /// `folder` is the output folder, here and on the base branch.
     async fn fetch_baseline(
         &self,
-        _key: &str,
+        _key: &Key,
         _change: Option<&Change>,
         _folder: &Path,
     ) -> Input<Baseline> {
@@ -102,7 +174,7 @@ pub trait Ci: Sync {
     }
 
     /// Keeps the output folder for later runs, if this run is one that they should compare with.
-    async fn save_baseline(&self, _key: &str, _folder: &Path) -> Result<(), NotStored> {
+    async fn save_baseline(&self, _key: &Key, _folder: &Path) -> Result<(), NotStored> {
         Ok(())
     }
 

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use interface::{Ci, NotStored, Output, Permission};
+pub use interface::{Checkout, Ci, Key, NotStored, Output, Permission};
 
 use crate::env::Env;
 use crate::http::Http;
@@ -26,14 +26,10 @@ pub fn http(env: &Env, timeout: Duration) -> Http {
     Http::new(timeout, files.collect())
 }
 
-/// Opens no connection yet. `checked_out` is the commit of the work tree, if there is one.
-pub fn detect<'a>(
-    env: &'a Env,
-    http: &Arc<Http>,
-    checked_out: Option<&str>,
-) -> Option<Box<dyn Ci + 'a>> {
+/// Opens no connection yet.
+pub fn detect<'a>(env: &'a Env, http: &Arc<Http>, checkout: Checkout) -> Option<Box<dyn Ci + 'a>> {
     if env.is_true("GITHUB_ACTIONS") {
-        Some(Box::new(github::Actions::new(env, http, checked_out)))
+        Some(Box::new(github::Actions::new(env, http, checkout)))
     } else if env.is_true("GITLAB_CI") {
         Some(Box::new(gitlab::Pipeline::new(env, http)))
     } else {

@@ -45,7 +45,11 @@ pub fn of(
     }
     if reports.is_empty() {
         let folder = paths::relative(&settings.root, &settings.here);
-        problems.push(Problem::NoReport { folder, left_out });
+        problems.push(Problem::NoReport {
+            folder,
+            left_out,
+            hint: None,
+        });
     }
     let crashes = findings.crashes.into_iter();
     problems.extend(crashes.map(|(path, crash)| Problem::Crashed { path, crash }));

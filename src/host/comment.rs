@@ -4,6 +4,11 @@
 //! worked. Say a POST is answered with a 504 after the comment was stored: sending it again would
 //! leave two for ever. So each attempt starts by looking for the comment, and a POST that got no
 //! answer at all is never repeated.
+//!
+//! The comment is first looked for while the reports are read. Another run may write it before this
+//! one does, so that look only tells which comment to read again just before the edit.
+
+use futures::join;
 
 use super::interface::{Comment, Host};
 use super::stamp::Stamp;
@@ -20,9 +25,16 @@ pub struct Conversation<'a> {
     pub stamp: Stamp,
 }
 
-struct OwnComment {
+pub struct OwnComment {
     comment: Comment,
-    stamp: Stamp,
+    pub stamp: Stamp,
+}
+
+impl OwnComment {
+    fn read(comment: Comment, key: &str) -> Option<Self> {
+        let stamp = Stamp::read(&comment.body)?;
+        (stamp.key == key).then_some(Self { comment, stamp })
+    }
 }
 
 impl Conversation<'_> {
@@ -31,12 +43,36 @@ impl Conversation<'_> {
         MAX_BYTES - self.stamp.marker().len()
     }
 
-    pub async fn publish(&self, text: &str, may_create: bool) -> Result<()> {
+    /// Takes one round trip, where the comments fit on one page.
+    pub async fn find(&self) -> Result<Option<OwnComment>> {
+        let (comments, user) = join!(self.host.comments(self.number), self.host.own_user());
+        self.pick_own(comments?, async { user }).await
+    }
+
+    /// The comment as it is now. `earlier` is what [`Self::find`] gave.
+    pub async fn find_again(&self, earlier: Option<&OwnComment>) -> Result<Option<OwnComment>> {
+        if let Some(earlier) = earlier
+            && let Ok(Some(comment)) = self.host.comment(self.number, earlier.comment.id).await
+            && let Some(own) = OwnComment::read(comment, &self.stamp.key)
+        {
+            return Ok(Some(own));
+        }
+        let comments = self.host.comments(self.number).await?;
+        self.pick_own(comments, self.host.own_user()).await
+    }
+
+    /// `current` is what [`Self::find_again`] has just given.
+    pub async fn publish(
+        &self,
+        text: &str,
+        mut current: Option<OwnComment>,
+        may_create: bool,
+    ) -> Result<()> {
         let body = self.stamp.marker() + text;
         let mut attempt = 1;
         let mut unanswered = None;
         loop {
-            if let Some(own) = self.own_comment().await? {
+            if let Some(own) = current {
                 match self.replace(&own, &body).await {
                     // Someone deleted it meanwhile.
                     Err(error) if error.has_status(404) && attempt == 1 => {}
@@ -57,6 +93,7 @@ impl Conversation<'_> {
                 unanswered = Some(error);
             }
             attempt += 1;
+            current = self.find_again(None).await?;
         }
     }
 
@@ -74,20 +111,19 @@ impl Conversation<'_> {
     }
 
     /// Anyone can paste the marker, so the author must be the token's user too.
-    async fn own_comment(&self) -> Result<Option<OwnComment>> {
-        let comments = self.host.comments(self.number).await?;
+    async fn pick_own(
+        &self,
+        comments: Vec<Comment>,
+        user: impl Future<Output = Result<String>>,
+    ) -> Result<Option<OwnComment>> {
         let with_key: Vec<_> = comments
             .into_iter()
-            .filter_map(|comment| {
-                let stamp = Stamp::read(&comment.body)?;
-                Some(OwnComment { comment, stamp })
-            })
-            .filter(|found| found.stamp.key == self.stamp.key)
+            .filter_map(|comment| OwnComment::read(comment, &self.stamp.key))
             .collect();
         if with_key.is_empty() {
             return Ok(None);
         }
-        let user = self.host.own_user().await?;
+        let user = user.await?;
         Ok(with_key
             .into_iter()
             .find(|found| found.comment.author == user))

@@ -23,6 +23,17 @@ impl Change {
     pub fn tests_a_merge(&self) -> bool {
         self.tested != self.head
     }
+
+    /// What the base branch brought into the tested merge, as a change of its own.
+    pub fn merged_in(&self) -> Self {
+        Self {
+            number: None,
+            head: self.tested.clone(),
+            tested: self.tested.clone(),
+            base_branch: None,
+            base_commit: Some(self.head.clone()),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -43,8 +54,14 @@ pub trait Host {
     /// Numbered like the tree that was tested.
     async fn diff(&self, change: &Change) -> Result<Diff>;
 
+    /// Whether a pull request has ever been merged into it. A ruleset can protect every branch, so
+    /// protection alone does not tell a release branch from a topic branch.
+    async fn is_base_branch(&self, branch: &str) -> Result<bool>;
+
     /// A pull request's comments, from every page, oldest first.
     async fn comments(&self, number: u64) -> Result<Vec<Comment>>;
+
+    async fn comment(&self, number: u64, id: u64) -> Result<Option<Comment>>;
 
     /// The token's user, spelled as [`Comment::author`].
     async fn own_user(&self) -> Result<String>;

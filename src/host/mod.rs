@@ -10,7 +10,7 @@ pub mod gitlab;
 mod interface;
 mod stamp;
 
-pub use comment::Conversation;
+pub use comment::{Conversation, OwnComment};
 pub use digest::{fingerprint, sha256};
 pub use interface::{Change, Host};
 pub use stamp::Stamp;

@@ -1,15 +1,17 @@
 //! Which run wrote a comment, hidden in its first line:
 //!
 //! ```text
-//! <!-- debrief {"attempt":1,"commit":"9f2c41d07a3e","job":"e3b0c44298fc","key":"5be1a7c0d912","run":100,"status":"fail"} -->
+//! <!-- debrief {"attempt":1,"commit":"9f2c41d07a3e","failed":[3128432319],"run":100,…} -->
 //! ```
 //!
 //! Later releases read it, so a new field needs a default. Names are held as their fingerprints,
 //! so that no text of a user's can end the marker.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
-use crate::model::Status;
+use crate::model::{Digest, Status};
 
 const OPENING: &str = "<!-- debrief ";
 const CLOSING: &str = " -->";
@@ -26,9 +28,20 @@ pub struct Stamp {
     /// Whose attempts those are, where a forge counts them per job.
     pub job: String,
     pub status: Status,
+    /// The run of a push tests another tree than the pull request's own. The first release did not
+    /// say which it was.
+    pub of_push: Option<bool>,
+    /// The tested commit and the job that tested it.
+    pub tested: String,
+    /// The tests that have failed there, in any attempt so far.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub failed: BTreeSet<Digest>,
 }
 
 impl Stamp {
+    /// They take up to 11 bytes each. A run that fails more has hardly failed by chance.
+    pub const MAX_FAILED: usize = 200;
+
     pub(super) fn read(body: &str) -> Option<Self> {
         let (json, _) = body.strip_prefix(OPENING)?.split_once(CLOSING)?;
         serde_json::from_str(json).ok()
@@ -39,7 +52,29 @@ impl Stamp {
         format!("{OPENING}{}{CLOSING}\n\n", serde_json::json!(self))
     }
 
+    /// Whether `other` is of the same job on the same commit, at another time.
+    pub fn repeats(&self, other: &Self) -> bool {
+        self.tested == other.tested && (self.run != other.run || self.attempt != other.attempt)
+    }
+
+    /// Adds to the failed tests, as far as there is room.
+    pub fn remember(&mut self, failed: impl IntoIterator<Item = Digest>) {
+        for digest in failed {
+            if self.failed.len() == Self::MAX_FAILED {
+                break;
+            }
+            self.failed.insert(digest);
+        }
+    }
+
     pub(super) fn may_replace(&self, other: &Self) -> bool {
+        if self.of_push == Some(true) {
+            match other.of_push {
+                Some(false) => return false,
+                None if self.commit == other.commit => return false,
+                _ => {}
+            }
+        }
         if self.run != other.run {
             return self.run > other.run || self.commit == other.commit;
         }
@@ -78,6 +113,20 @@ mod tests {
         assert!(newer.may_replace(&stamp(1, "a", Status::Pass)));
         assert!(!stamp(1, "a", Status::Pass).may_replace(&newer));
         assert!(stamp(1, "b", Status::Pass).may_replace(&newer));
+    }
+
+    #[test]
+    fn a_push_replaces_only_the_comment_of_a_push() {
+        let of = |of_push, run, commit| Stamp {
+            of_push,
+            ..stamp(run, commit, Status::Fail)
+        };
+        let push = of(Some(true), 2, "b");
+        assert!(push.may_replace(&of(Some(true), 1, "a")));
+        assert!(!push.may_replace(&of(Some(false), 1, "a")));
+        assert!(push.may_replace(&of(None, 1, "a")));
+        assert!(!push.may_replace(&of(None, 1, "b")));
+        assert!(of(Some(false), 1, "b").may_replace(&push));
     }
 
     #[test]

@@ -58,6 +58,11 @@ impl Error {
         self.has_status(403) || self.has_status(404)
     }
 
+    /// Whether the job is set up without this access, so that asking again is of no use.
+    pub fn is_lack_of_access(&self) -> bool {
+        self.is_refusal() || matches!(self, Self::NoToken(_) | Self::NoAddress(_))
+    }
+
     pub fn is_server_fault(&self) -> bool {
         matches!(self, Self::Status(status, _) if status.is_server_error())
     }

@@ -51,6 +51,8 @@ catalogue! {
     ReportsMissing = Error "observe.reports_missing"
         "There are fewer distinct test reports than `expect-reports`. A shard probably died; see its log";
 
+    Overwritten = Error "observe.report_overwritten"
+        "On GitLab, several jobs kept different test reports under one path, and all but one were lost. [Give each job its own folder](recipes.md#gitlab)";
     Crashed = Error "run.crashed"
         "A report says that its run crashed, or counts a failure that it does not list. See the runner's log";
 

@@ -36,6 +36,8 @@ pub enum Problem {
         /// Where the search started; empty for the root.
         folder: String,
         left_out: LeftOut,
+        /// What else may be the cause, on this CI system.
+        hint: Option<&'static str>,
     },
     FileSkipped {
         path: String,
@@ -61,6 +63,11 @@ pub enum Problem {
     ReportsMissing {
         found: usize,
         expected: usize,
+    },
+    /// Several jobs kept a test report under this path, and only one of them arrived.
+    Overwritten {
+        path: String,
+        jobs: Vec<String>,
     },
     StepFailed(Ending),
     NothingMeasured {
@@ -106,6 +113,7 @@ impl Problem {
 
             Self::NoCases { .. } | Self::TestsGone => Code::NoTests,
             Self::ReportsMissing { .. } => Code::ReportsMissing,
+            Self::Overwritten { .. } => Code::Overwritten,
             Self::StepFailed(_) => Code::StepFailed,
             Self::NothingMeasured { .. } => Code::NothingMeasured,
             Self::DuplicateId { .. } => Code::DuplicateId,
@@ -140,6 +148,7 @@ impl Problem {
             | Self::FolderUnread { path, .. }
             | Self::UnlistedPackage { path, .. }
             | Self::Crashed { path, .. }
+            | Self::Overwritten { path, .. }
             | Self::MissingId { path, .. } => std::slice::from_ref(path),
             Self::DuplicateId { files: paths, .. } | Self::OutsideRepository { paths } => paths,
             _ => &[],
@@ -162,6 +171,11 @@ impl Problem {
             Self::ReportUnread { rejection, .. } | Self::UnsupportedSbom { rejection, .. } => {
                 rejection.remedy()
             }
+            Self::NoReport {
+                left_out,
+                hint: Some(hint),
+                ..
+            } => return format!("Check that the tests ran and wrote a report. {hint} {left_out}"),
             Self::PathUnmatched { left_out, .. } | Self::NoReport { left_out, .. } => {
                 return format!(
                     "Check that the tests ran and were told to write a report. {left_out}"
@@ -180,6 +194,7 @@ impl Problem {
             Self::ReportsMissing { .. } => {
                 "A shard probably died before it wrote or uploaded its report; see its log."
             }
+            Self::Overwritten { .. } => "Put $CI_JOB_NAME_SLUG in the path that each job writes.",
             Self::StepFailed(ending) => ending.remedy(),
             Self::NothingMeasured { lack, .. } => lack.remedy(),
             Self::DuplicateId { files, .. } if files.len() == 1 => {
@@ -247,6 +262,11 @@ impl fmt::Display for Problem {
                 f,
                 "Found {}, and expected {expected}.",
                 counted(found, "distinct test report")
+            ),
+            Self::Overwritten { path, jobs } => write!(
+                f,
+                "Only one {path} arrived, and these jobs each kept their own: {}.",
+                some_of(jobs, NAMED)
             ),
             Self::StepFailed(ending) => write!(f, "{ending}, and no report shows a failed test."),
             Self::NothingMeasured { gate, lack } => write!(f, "{gate} cannot be judged: {lack}."),

@@ -1,12 +1,12 @@
 //! Where debrief runs: what it can ask there, and where it publishes.
 //!
-//! This joins a CI system and its host to the pipeline, and is where async code ends. Nothing here
-//! changes the status: what cannot be fetched is a line in the report, and what cannot be published
-//! is a warning.
+//! This joins a CI system and its host to the pipeline, and is where async code ends. What cannot be
+//! fetched is a line in the report. What cannot be published is a warning, and changes no status.
 
 mod fetch;
 mod outputs;
 mod publish;
+mod renumber;
 mod session;
 
 use std::io;
@@ -16,10 +16,12 @@ pub use session::Target;
 
 use session::Session;
 
+use crate::ci::Checkout;
 use crate::diff;
 use crate::env::Env;
-use crate::model::Input;
+use crate::model::{Evidence, Input, Kind, Problem};
 use crate::output::markdown::Templates;
+use crate::paths;
 use crate::repo::Repo;
 use crate::secrets::Secrets;
 use crate::settings::Settings;
@@ -35,7 +37,12 @@ pub struct Platform<'a> {
 impl<'a> Platform<'a> {
     /// Opens no connection yet.
     pub fn detect(env: &'a Env, settings: &'a Settings, repo: &Repo) -> io::Result<Self> {
-        let session = Session::detect(env, settings, repo.head_commit().as_deref())?;
+        let root = &settings.root;
+        let checkout = Checkout {
+            folder: paths::work_tree(root).unwrap_or(root).into(),
+            commit: repo.head_commit(),
+        };
+        let session = Session::detect(env, settings, checkout)?;
         Ok(Self { settings, session })
     }
 
@@ -66,6 +73,27 @@ impl<'a> Platform<'a> {
             fetched.baseline = baseline.or_else(|| fetched.baseline);
             (fetched, result)
         })
+    }
+
+    /// Adds what only the CI system knows: which reports were lost on their way to this job.
+    pub fn audit(&self, mut evidence: Evidence) -> Evidence {
+        let Some(session) = &self.session else {
+            return evidence;
+        };
+        for problem in &mut evidence.problems {
+            if let Problem::NoReport { hint, .. } = problem {
+                *hint = session.ci.why_reports_may_be_missing();
+            }
+        }
+        let reports = evidence.reports.iter();
+        let test_reports: Vec<_> = reports
+            .filter(|report| report.kind == Kind::Tests)
+            .map(|report| self.settings.root.join(&report.path))
+            .collect();
+        session.http.start_phase();
+        let overwritten = session.block_on(session.ci.overwritten(&test_reports));
+        evidence.problems.extend(overwritten);
+        evidence
     }
 
     pub fn publish(

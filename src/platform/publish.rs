@@ -1,9 +1,12 @@
 //! Renders the report for each place that shows it. It tries everything, and warns once.
 
-use super::outputs;
+use futures::join;
+
 use super::session::{Session, Target};
+use super::{outputs, renumber};
 use crate::ci::{NotStored, Permission};
 use crate::console;
+use crate::http::Advised;
 use crate::model::Status;
 use crate::output::markdown::{self, Budget, Templates};
 use crate::secrets::Secrets;
@@ -14,6 +17,7 @@ use crate::view::annotations::{self, Annotation};
 /// How many failures are explained in full.
 const FAILURES_IN_COMMENT: usize = 10;
 const FAILURES_IN_SUMMARY: usize = 100;
+const PATCH_GATE: &str = "min-patch-coverage";
 
 /// What could not be published, and the fix.
 #[derive(Debug, thiserror::Error)]
@@ -22,6 +26,8 @@ enum Warning {
     Summary(anyhow::Error),
     #[error("{0}")]
     Comment(String),
+    #[error("No pull request could be looked up, so the patch gate was not applied: {0}.")]
+    Lookup(Advised),
     #[error("The baseline was not saved: {0}.")]
     Baseline(NotStored),
 }
@@ -37,14 +43,27 @@ impl Publisher<'_> {
     pub async fn publish(&self, secrets: &Secrets) {
         let summary = self.write_summary_and_outputs();
         self.session.http.start_phase();
-        let comment = self.comment().await;
-        self.session.http.start_phase();
-        let baseline = self.save_baseline().await;
-        let warnings: Vec<_> = [summary, comment, baseline]
+        let (comment, baseline, annotations) =
+            join!(self.comment(), self.save_baseline(), self.annotations());
+        let warnings: Vec<_> = [summary, self.check_lookup(), comment, baseline]
             .into_iter()
             .filter_map(|result| Some(result.err()?.to_string()))
             .collect();
-        self.annotate(&secrets.scrubbed(&warnings.join(" ")));
+        self.conclude(&secrets.scrubbed(&warnings.join(" ")), annotations);
+    }
+
+    /// Without access, a push counts as one with no pull request. That must not pass unsaid where
+    /// it turns a gate off.
+    fn check_lookup(&self) -> Result<(), Warning> {
+        let mut gates = self.view.verdict.gates.iter();
+        let is_gate_off = gates.any(|gate| !gate.applied && gate.name.contains(PATCH_GATE));
+        match &self.target.change {
+            Err(error) if is_gate_off => {
+                let fix = self.session.ci.how_to_grant(Permission::ReadDiff);
+                Err(Warning::Lookup(error.clone().advised(fix)))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn render(&self, bytes: usize, items: usize) -> anyhow::Result<String> {
@@ -69,6 +88,7 @@ impl Publisher<'_> {
             _ if when == CommentWhen::Never => return Ok(()),
             Ok(None) => return Ok(()),
             Ok(Some(change)) => change,
+            Err(error) if self.session.may_ignore(error) => return Ok(()),
             Err(error) => return Err(warning(&error.clone().advised(fix))),
         };
         let Some(mut conversation) = self.session.conversation(change, &self.target.key) else {
@@ -76,16 +96,24 @@ impl Publisher<'_> {
         };
         let status = self.view.verdict.status;
         conversation.stamp.status = status;
+        conversation
+            .stamp
+            .remember(self.target.failed.iter().copied());
         let text = self.render(conversation.room(), FAILURES_IN_COMMENT);
         let text = text.map_err(|error| warning(&error))?;
         let may_create = when == CommentWhen::Always || status != Status::Pass;
-        let published = conversation.publish(&text, may_create).await;
-        published.map_err(|error| warning(&error.advised(fix)))
+        let publish = async {
+            let current = conversation
+                .find_again(self.target.comment.as_ref())
+                .await?;
+            conversation.publish(&text, current, may_create).await
+        };
+        publish.await.map_err(|error| warning(&error.advised(fix)))
     }
 
     async fn save_baseline(&self) -> Result<(), Warning> {
         // A run that cannot be trusted is nothing to compare with.
-        if self.view.verdict.status == Status::Error {
+        if self.view.verdict.status == Status::Error || !self.session.settings.upload {
             return Ok(());
         }
         let folder = &self.session.settings.output;
@@ -93,8 +121,26 @@ impl Publisher<'_> {
         saved.await.map_err(Warning::Baseline)
     }
 
-    /// The warning is an annotation too, where there are such.
-    fn annotate(&self, warning: &str) {
+    /// Numbered like the head. If the host cannot say how that differs, they stay as they are:
+    /// in most files it does not.
+    async fn annotations(&self) -> Vec<Annotation> {
+        let ci = &self.session.ci;
+        let annotations = annotations::of(self.view, ci.max_annotations());
+        if let Ok(Some(change)) = &self.target.change
+            && change.tests_a_merge()
+            && annotations
+                .iter()
+                .any(|annotation| annotation.file.is_some())
+            && let Ok(merged_in) = ci.host().diff(&change.merged_in()).await
+        {
+            let renumbered = |annotation| renumber::for_head(annotation, &merged_in);
+            return annotations.into_iter().map(renumbered).collect();
+        }
+        annotations
+    }
+
+    /// Has the last word in the log. The warning is an annotation too, where there are such.
+    fn conclude(&self, warning: &str, annotations: Vec<Annotation>) {
         let ci = &self.session.ci;
         if ci.max_annotations() == 0 {
             if !warning.is_empty() {
@@ -112,7 +158,7 @@ impl Publisher<'_> {
                 message: warning.into(),
             });
         }
-        all.extend(annotations::of(self.view, ci.max_annotations()));
+        all.extend(annotations);
         console::print(&ci.annotate(&all), self.session.env);
     }
 }

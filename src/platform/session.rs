@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use tokio::runtime::{Builder, Runtime};
 
-use crate::ci::{self, Ci};
+use crate::ci::{self, Checkout, Ci, Key};
 use crate::env::Env;
-use crate::host::{Change, Conversation, Stamp, fingerprint};
+use crate::host::{Change, Conversation, OwnComment, Stamp, fingerprint};
 use crate::http::{self, Http};
-use crate::settings::Settings;
+use crate::model::{Digest, Evidence, Failure};
+use crate::settings::{CommentWhen, Settings};
 
 pub struct Session<'a> {
     pub env: &'a Env,
@@ -23,18 +24,34 @@ pub struct Session<'a> {
 
 /// Where a run publishes, as fetching found out.
 pub struct Target {
-    pub(super) key: String,
+    pub(super) key: Key,
     pub(super) change: http::Result<Option<Change>>,
+    /// As it was when the run began.
+    pub(super) comment: Option<OwnComment>,
+    /// The tests that have failed on this commit, those of earlier attempts first.
+    pub(super) failed: Vec<Digest>,
+}
+
+impl Target {
+    /// Lets the comment remember these failures for the next attempt.
+    pub fn remembering(mut self, evidence: &Evidence, failures: &[Failure]) -> Self {
+        let keys = failures
+            .iter()
+            .filter_map(|failure| evidence.key(failure.case));
+        let digests = keys.map(|key| key.digest());
+        self.failed.extend(digests.take(Stamp::MAX_FAILED));
+        self
+    }
 }
 
 impl<'a> Session<'a> {
     pub fn detect(
         env: &'a Env,
         settings: &'a Settings,
-        checked_out: Option<&str>,
+        checkout: Checkout,
     ) -> io::Result<Option<Self>> {
         let http = Arc::new(ci::http(env, Duration::from_secs(settings.api_timeout)));
-        let Some(ci) = ci::detect(env, &http, checked_out) else {
+        let Some(ci) = ci::detect(env, &http, checkout) else {
             return Ok(None);
         };
         let runtime = Builder::new_current_thread().enable_all().build()?;
@@ -51,19 +68,29 @@ impl<'a> Session<'a> {
         self.runtime.block_on(future)
     }
 
-    /// `None` for a change that is no pull request. The stamp has no status yet.
-    pub fn conversation(&self, change: &Change, key: &str) -> Option<Conversation<'_>> {
+    /// A push need not belong to a pull request, nor its token be allowed to ask.
+    pub fn may_ignore(&self, lookup: &http::Error) -> bool {
+        self.ci.job().is_of_push && lookup.is_lack_of_access()
+    }
+
+    /// `None` where there is to be no comment. The stamp says nothing of the result yet.
+    pub fn conversation(&self, change: &Change, key: &Key) -> Option<Conversation<'_>> {
+        if self.settings.comment == CommentWhen::Never {
+            return None;
+        }
         let job = self.ci.job();
         Some(Conversation {
             host: self.ci.host(),
             http: &self.http,
             number: change.number?,
             stamp: Stamp {
-                key: fingerprint(key),
+                key: fingerprint(&key.name),
                 commit: fingerprint(&change.head),
                 run: job.run,
                 attempt: job.attempt,
                 job: fingerprint(&job.attempts_of),
+                of_push: Some(job.is_of_push),
+                tested: fingerprint(&format!("{}\n{}", change.tested, job.name)),
                 ..Stamp::default()
             },
         })

@@ -177,6 +177,10 @@ pub struct Settings {
     #[arg(long, value_name = "NAME", help_heading = "Publishing")]
     pub key: Option<String>,
 
+    /// Let debrief save workflow artifacts of its own
+    #[arg(long, default_value = "true", help_heading = "Publishing")]
+    pub upload: bool,
+
     /// How long to wait for each answer from the forge
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = api_timeout, help_heading = "Publishing")]
     pub api_timeout: u64,
@@ -224,6 +228,7 @@ fn allow_switching_off(setting: Arg) -> Arg {
     if !matches!(setting.get_action(), ArgAction::SetTrue) {
         return setting;
     }
+    let is_on = setting.get_default_values() == ["true"];
     setting
         .action(ArgAction::Set)
         .value_name("BOOL")
@@ -231,8 +236,8 @@ fn allow_switching_off(setting: Arg) -> Arg {
         .num_args(0..=1)
         .require_equals(true)
         .default_missing_value("true")
-        .default_value("false")
-        .hide_default_value(true)
+        .default_value(if is_on { "true" } else { "false" })
+        .hide_default_value(!is_on)
         .hide_possible_values(true)
 }
 

@@ -11,12 +11,14 @@ use serde::de::IgnoredAny;
 use super::format::{ComponentRun, EvidenceFile, StoredFile, VERSION};
 use super::names::{EVIDENCE, RESULTS};
 use crate::files;
-use crate::model::{History, Outcome, Package, Ratio, Vulnerability};
+use crate::model::{History, Outcome, Package, Ratio, Status, Vulnerability};
 
 pub const MAX_FILE_BYTES: usize = 256 << 20;
 
 pub struct Baseline {
     pub commit: Option<String>,
+    /// `None` where the files state none.
+    pub status: Option<Status>,
     pub lines: Option<Ratio>,
     pub files: Vec<StoredFile<'static>>,
     pub has_sbom: bool,
@@ -58,6 +60,7 @@ struct Versioned {
 
 #[derive(Deserialize)]
 struct Results {
+    status: Option<Status>,
     tests: Vec<ResultsEntry>,
     coverage: Option<ResultsCoverage>,
     sbom: Option<IgnoredAny>,
@@ -99,6 +102,7 @@ impl Baseline {
         }
         let mut baseline = Self {
             commit: evidence.commit,
+            status: results.status,
             lines: results
                 .coverage
                 .and_then(|coverage| coverage.lines.measured()),

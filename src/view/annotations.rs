@@ -74,9 +74,10 @@ fn of_uncovered_lines(view: &View) -> impl Iterator<Item = Annotation> {
         file: Some(in_work_tree(view, path)),
         lines: Some(lines.clone()),
         title: "Not covered".into(),
-        message: match (lines.start(), lines.end()) {
-            (start, end) if start == end => format!("No test runs changed line {start}."),
-            (start, end) => format!("No test runs changed lines {start} to {end}."),
+        // With no line's number, since the host may show it on other ones.
+        message: match lines.end() - lines.start() + 1 {
+            1 => "No test runs this changed line.".into(),
+            count => format!("No test runs these {count} changed lines."),
         },
     })
 }

@@ -1,42 +1,20 @@
 //! Publishing on GitHub, against a stand-in.
 
+mod attempts;
+mod baselines;
+mod callers;
+mod changes;
+mod setup;
+mod waiting;
+
 use serde_json::json;
+
+use setup::{server, step, testing, verdicts};
 
 use crate::stand_in::github::{Artifact, BOT, Finished, GitHub, Step, TOKEN, changed, pull};
 use crate::stand_in::{Answer, Comment, Fault, Server, sha, tls};
 use crate::support::Workspace;
-use crate::support::reports::{fail, green, hunk, junit, lcov, red};
-
-fn server() -> Server<GitHub> {
-    let server = Server::start(GitHub::default());
-    server.merge('3', '2', '1', vec![changed("a.js", &hunk(1, 2))]);
-    server
-}
-
-fn step() -> Step {
-    Step::pull_request('3', '2', '1')
-}
-
-fn testing(report: String) -> Workspace {
-    Workspace::with(&[
-        ("junit.xml", &report),
-        ("lcov.info", &lcov("a.js", "10")),
-        ("a.js", "one\ntwo\n"),
-    ])
-}
-
-fn verdicts(server: &Server<GitHub>) -> Vec<String> {
-    server
-        .comments()
-        .iter()
-        .map(|body| {
-            body.split_whitespace()
-                .find(|word| word.ends_with(':'))
-                .unwrap()
-                .into()
-        })
-        .collect()
-}
+use crate::support::reports::{fail, green, hunk, junit, red};
 
 #[test]
 fn a_pull_request_gets_a_comment_a_summary_annotations_and_outputs() {
@@ -59,7 +37,6 @@ fn a_pull_request_gets_a_comment_a_summary_annotations_and_outputs() {
     );
     insta::assert_debug_snapshot!("outputs", finished.outputs);
     assert!(!format!("{:?}", finished.run).contains(TOKEN) && !finished.run.junit.is_empty());
-    assert_eq!(server.state().calls.len(), 5);
 }
 
 #[test]

@@ -1,31 +1,16 @@
 //! Publishing on GitLab, against a stand-in.
 
+mod baselines;
+mod gathering;
+mod setup;
+
 use serde_json::json;
 
+use setup::{job, server, testing};
+
 use crate::stand_in::gitlab::{GitLab, Job, TOKEN, changed};
-use crate::stand_in::{Answer, Comment, Fault, Server, sha};
-use crate::support::Workspace;
-use crate::support::reports::{fail, green, hunk, junit, lcov, red};
-
-fn server() -> Server<GitLab> {
-    Server::start(GitLab {
-        head: sha('2'),
-        diffs: vec![changed("a.js", &hunk(1, 2))],
-        ..GitLab::default()
-    })
-}
-
-fn job() -> Job {
-    Job::on_merge_request('2', '1')
-}
-
-fn testing(report: String) -> Workspace {
-    Workspace::with(&[
-        ("junit.xml", &report),
-        ("lcov.info", &lcov("a.js", "10")),
-        ("a.js", ""),
-    ])
-}
+use crate::stand_in::{Answer, Comment, Fault, sha};
+use crate::support::reports::{fail, green, hunk, junit, red};
 
 #[test]
 fn one_note_is_edited_on_any_page_and_never_anothers() {
@@ -161,23 +146,49 @@ fn a_newer_push_does_not_change_this_runs_diff() {
 }
 
 #[test]
-fn a_failed_job_that_left_no_failing_report_is_an_error() {
-    let (server, last) = (server(), job().with("CI_JOB_STAGE", ".post"));
-    server.state().api.failed_jobs = vec![json!({ "status": "failed", "allow_failure": true })];
-    server.run(&testing(green()), &last, &[]).is("pass");
-    server
-        .state()
-        .api
-        .failed_jobs
-        .push(json!({ "status": "failed", "allow_failure": false }));
-    server
-        .run(&testing(green()), &last, &[])
-        .errs("An earlier step failed");
-    server
-        .run(
-            &testing(green()),
-            &job().with("CI_JOB_STATUS", "failed"),
-            &[],
-        )
-        .errs("An earlier step failed");
+fn a_branch_pipeline_never_replaces_the_merge_request_pipelines_note() {
+    let server = server();
+    server.run(&testing(red()), &job(), &[]);
+    let on_branch = Job::on_branch("topic", '2')
+        .with("CI_OPEN_MERGE_REQUESTS", "acme/shop!7")
+        .with("CI_PIPELINE_ID", "101");
+    server.run(&testing(green()), &on_branch, &[]);
+    assert!(server.notes().len() == 1 && server.notes()[0].contains("Fail:"));
+}
+
+#[test]
+fn a_new_file_whose_text_is_withheld_adds_all_its_lines() {
+    let server = server();
+    // Before version 18.4, nothing tells it from an empty one.
+    server.state().api.diffs = vec![json!({ "new_path": "a.js", "diff": "", "new_file": true })];
+    let run = server.run(&testing(green()), &job(), &["--min-patch-coverage=80"]);
+    assert_ne!(run.code, 0);
+}
+
+#[test]
+fn a_long_diff_is_read_in_pages_that_older_servers_take() {
+    let server = server();
+    let others = (0..70).map(|nth| changed(&format!("{nth}.md"), &hunk(1, 1)));
+    server.state().api.diffs.splice(..0, others);
+    let run = server.run(&testing(green()), &job(), &[]);
+    assert_eq!(run.ratio("patch"), [1, 2]);
+}
+
+#[test]
+fn a_merge_request_with_a_baseline_and_a_note_waits_five_round_trips() {
+    let server = server();
+    server.state().api.serves_files_itself = true;
+    server.run(&testing(green()), &Job::on_branch("main", '1'), &[]);
+    server.run(&testing(green()), &job(), &[]);
+    let rounds = [
+        4, // The merge request, the base commit's pipelines, the notes and the token's user.
+        2, // The diff, and that pipeline's jobs.
+        2, // The baseline's files.
+        1, // The note as it is now.
+        1, // The edit.
+    ];
+    let next = job().with("CI_PIPELINE_ID", "101");
+    let run = server.in_rounds(&rounds, || server.run(&testing(red()), &next, &[]));
+    assert_eq!(run.failure("change"), "new");
+    assert!(server.notes()[0].contains("Fail:"));
 }

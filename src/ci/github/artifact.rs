@@ -120,9 +120,9 @@ fn backend_ids(token: &str) -> Option<(String, String)> {
 
 /// `if_refused` is the way out on a server that has no such service.
 pub fn not_stored(error: Error, if_refused: &'static str) -> NotStored {
-    if error.has_status(409) {
-        NotStored::NameTaken
-    } else {
-        error.advised(if_refused).into()
+    match &error {
+        Error::Status(_, message) if message.contains("insufficient usage") => NotStored::QuotaFull,
+        _ if error.has_status(409) => NotStored::NameTaken,
+        _ => error.advised(if_refused).into(),
     }
 }

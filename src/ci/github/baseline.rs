@@ -27,6 +27,8 @@ pub struct Search<'a> {
     pub branch: &'a str,
     /// Compared with its own commit, a rerun would forgive everything.
     pub tested: &'a str,
+    /// A rerun on the base branch must not be compared with what came after it.
+    pub last_run: u64,
 }
 
 #[derive(Deserialize)]
@@ -48,6 +50,7 @@ struct Artifact {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Run {
+    id: u64,
     repository_id: Option<u64>,
     head_repository_id: Option<u64>,
     head_branch: String,
@@ -59,6 +62,8 @@ struct Run {
 struct Rank {
     is_available: bool,
     is_of_base_commit: bool,
+    /// A rerun of an old commit makes a new artifact, but keeps its run's id.
+    run: Option<u64>,
     created_at: Option<String>,
     id: u64,
 }
@@ -72,6 +77,7 @@ impl Artifact {
         Rank {
             is_available: !self.expired,
             is_of_base_commit: self.commit() == base_commit,
+            run: self.workflow_run.as_ref().map(|run| run.id),
             created_at: self.created_at.clone(),
             id: self.id,
         }
@@ -96,8 +102,7 @@ impl Search<'_> {
         base_commit: impl Future<Output = Option<String>>,
     ) -> Result<Baseline, NoBaseline> {
         let Some(artifact) = self.choose(api, base_commit).await.map_err(advised)? else {
-            let branch = self.branch.into();
-            return Err(NoBaseline::NeverSaved { branch });
+            return Err(self.why_there_is_none(api).await);
         };
         let commit = artifact.commit().unwrap_or_default();
         log::debug!("the baseline is artifact {}, of {commit}", artifact.id);
@@ -137,6 +142,20 @@ impl Search<'_> {
             .max_by_key(|artifact| artifact.rank(base_commit)))
     }
 
+    async fn why_there_is_none(&self, api: &Api) -> NoBaseline {
+        let branch = self.branch.into();
+        let newest = api.pages("actions/artifacts", 1).next::<Page>().await;
+        let is_baseline =
+            |artifact: &Artifact| artifact.name.starts_with(NAME_PREFIX) && self.trusts(artifact);
+        match newest {
+            Ok(Some(page)) if page.artifacts.iter().any(is_baseline) => {
+                let key = self.key.into();
+                NoBaseline::OtherKeys { branch, key }
+            }
+            _ => NoBaseline::NeverSaved { branch },
+        }
+    }
+
     async fn next_trusted(&self, pages: &mut Pages<'_>) -> http::Result<Option<Vec<Artifact>>> {
         let Some(Page { mut artifacts }) = pages.next().await? else {
             return Ok(None);
@@ -151,7 +170,10 @@ impl Search<'_> {
             return false;
         };
         let is_own = run.repository_id.is_some() && run.head_repository_id == run.repository_id;
-        is_own && run.head_branch == self.branch && run.head_sha != self.tested
+        is_own
+            && run.head_branch == self.branch
+            && run.head_sha != self.tested
+            && run.id <= self.last_run
     }
 
     async fn download(&self, api: &Api, artifact: &Artifact) -> Result<Vec<u8>, NoBaseline> {

@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use crate::env::Env;
 use crate::files;
-use crate::host::Change;
 use crate::host::github::{GitHub, Pull};
+use crate::host::{Change, Host};
 use crate::http::Result;
 use crate::model::StepOutcome;
 
@@ -92,8 +92,11 @@ impl<'a> Event<'a> {
         if branch.is_none() || branch == self.default_branch() {
             return Ok(None);
         }
-        // A push need not belong to a pull request, nor its token be allowed to ask.
-        Ok(host.pull_of_commit(tested).await.unwrap_or_default())
+        host.pull_of_commit(tested).await
+    }
+
+    pub fn is_push(&self) -> bool {
+        self.name == "push"
     }
 
     pub fn is_from_fork(&self) -> bool {
@@ -123,12 +126,15 @@ impl<'a> Event<'a> {
 
     /// What to compare with outside a pull request. A topic branch's own last run would forgive
     /// what it broke.
-    pub fn base_branch(&self) -> Option<&str> {
-        if self.env.is_true("GITHUB_REF_PROTECTED") {
-            self.own_branch().or(self.default_branch())
-        } else {
-            self.default_branch().or(self.own_branch())
+    pub async fn base_branch(&self, host: &dyn Host) -> Option<&str> {
+        if let Some(branch) = self.own_branch()
+            && Some(branch) != self.default_branch()
+            && self.env.is_true("GITHUB_REF_PROTECTED")
+            && host.is_base_branch(branch).await.unwrap_or(false)
+        {
+            return Some(branch);
         }
+        self.default_branch().or(self.own_branch())
     }
 
     /// The id of the run that ran the tests.
@@ -145,10 +151,10 @@ impl<'a> Event<'a> {
         triggering.unwrap_or_else(|| self.env.text(variable).parse().unwrap_or(0))
     }
 
-    /// How the workflow that ran the tests ended, unless it went well.
+    /// How the workflow that ran the tests ended.
     pub fn triggering_outcome(&self) -> Option<StepOutcome> {
         match self.text("/workflow_run/conclusion")? {
-            "success" | "neutral" => None,
+            "success" | "neutral" => Some(StepOutcome::Success),
             "cancelled" => Some(StepOutcome::Cancelled),
             "skipped" => Some(StepOutcome::Skipped),
             _ => Some(StepOutcome::Failure),

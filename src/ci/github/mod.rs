@@ -4,8 +4,10 @@ mod archive;
 mod artifact;
 mod baseline;
 mod event;
+mod jobs;
 mod key;
 mod runner;
+mod workflow;
 
 use std::fmt::Display;
 use std::io;
@@ -16,12 +18,12 @@ use async_trait::async_trait;
 
 use event::Event;
 
-use super::interface::{Ci, Job, NotStored, Output, Permission};
+use super::interface::{Checkout, Ci, Job, Key, NoBaseline, NotStored, Output, Permission};
 use crate::env::Env;
 use crate::host::github::{Access, Api, GitHub};
 use crate::host::{Change, Host};
 use crate::http::{self, Error, Http};
-use crate::model::{Input, StepOutcome};
+use crate::model::{Ending, EndingSource, Input, StepOutcome};
 use crate::paths;
 use crate::stored::Baseline;
 use crate::view::annotations::Annotation;
@@ -29,6 +31,7 @@ use crate::view::annotations::Annotation;
 pub struct Actions<'a> {
     env: &'a Env,
     event: Event<'a>,
+    checkout: Checkout,
     job: Job,
     host: GitHub,
     /// A `run:` step gets no credentials for it.
@@ -36,7 +39,7 @@ pub struct Actions<'a> {
 }
 
 impl<'a> Actions<'a> {
-    pub fn new(env: &'a Env, http: &Arc<Http>, checked_out: Option<&str>) -> Self {
+    pub fn new(env: &'a Env, http: &Arc<Http>, checkout: Checkout) -> Self {
         let event = Event::read(env);
         let host = host(env, http);
         let run_url = host.url.as_ref().zip(env.get("GITHUB_RUN_ID"));
@@ -44,9 +47,12 @@ impl<'a> Actions<'a> {
             project: env
                 .get("GITHUB_REPOSITORY")
                 .map(|repository| paths::split(repository).1.into()),
-            commit: event.tested_commit(checked_out).map(str::to_owned),
+            commit: event
+                .tested_commit(checkout.commit.as_deref())
+                .map(str::to_owned),
             url: run_url.map(|(repository, run)| format!("{repository}/actions/runs/{run}")),
-            key: key::of_job(env),
+            name: key::name(env, None),
+            is_of_push: event.is_push(),
             run: event.run(),
             attempt: event.attempt(),
             attempts_of: String::new(),
@@ -54,6 +60,7 @@ impl<'a> Actions<'a> {
         Self {
             env,
             event,
+            checkout,
             job,
             host,
             artifacts: artifact::Service::of(env, http),
@@ -62,6 +69,15 @@ impl<'a> Actions<'a> {
 
     fn tested(&self) -> &str {
         self.job.commit.as_deref().unwrap_or_default()
+    }
+
+    async fn failed_step(&self) -> Option<String> {
+        let api = &self.host.api;
+        if self.event.triggering_outcome() != Some(StepOutcome::Failure) {
+            return jobs::own(api, self.env).await.ok()?.failed_step();
+        }
+        let jobs = jobs::of_run(api, &self.job.run.to_string()).await.ok()?;
+        jobs.into_iter().find_map(jobs::ListedJob::failed_step)
     }
 }
 
@@ -100,6 +116,10 @@ impl Ci for Actions<'_> {
         &self.host
     }
 
+    async fn default_key(&self) -> Key {
+        key::find(self.env, &self.host.api, &self.checkout.folder).await
+    }
+
     async fn change(&self) -> http::Result<Option<Change>> {
         self.event.change(&self.host, self.tested()).await
     }
@@ -121,20 +141,35 @@ impl Ci for Actions<'_> {
         format!("No comment was posted: {cause}. The job summary has the report.")
     }
 
-    async fn earlier_steps(&self) -> Option<StepOutcome> {
+    async fn earlier_steps(&self) -> Option<Ending> {
         let status = self.env.text("INPUT_JOB-STATUS");
         let own = clap::ValueEnum::from_str(status, true).ok();
-        self.event.triggering_outcome().or(own)
+        let outcome = match self.event.triggering_outcome() {
+            Some(StepOutcome::Success) => own.unwrap_or(StepOutcome::Success),
+            triggering => triggering.or(own)?,
+        };
+        let step = match outcome {
+            StepOutcome::Failure => self.failed_step().await,
+            _ => None,
+        };
+        let source = EndingSource::JobStatus { step };
+        Some(Ending { outcome, source })
     }
 
     async fn fetch_baseline(
         &self,
-        key: &str,
+        key: &Key,
         change: Option<&Change>,
         _: &Path,
     ) -> Input<Baseline> {
-        let of_change = change.and_then(|change| change.base_branch.as_deref());
-        let Some(branch) = of_change.or_else(|| self.event.base_branch()) else {
+        if let Some(doubt) = &key.doubt {
+            return Err(NoBaseline::from(doubt.clone())).into();
+        }
+        let branch = match change {
+            Some(change) => change.base_branch.as_deref(),
+            None => self.event.base_branch(&self.host).await,
+        };
+        let Some(branch) = branch else {
             return Input::NotWanted;
         };
         let base_commit = async {
@@ -144,19 +179,37 @@ impl Ci for Actions<'_> {
             let commit = self.host.base_commit(change).await;
             commit.ok().or_else(|| change.base_commit.clone())
         };
+        let is_own_branch = self.event.own_branch() == Some(branch);
         let search = baseline::Search {
-            key,
+            key: &key.name,
             branch,
             tested: self.tested(),
+            last_run: if is_own_branch {
+                self.job.run
+            } else {
+                u64::MAX
+            },
         };
         search.fetch(&self.host.api, base_commit).await.into()
     }
 
-    async fn save_baseline(&self, key: &str, folder: &Path) -> Result<(), NotStored> {
-        match (&self.artifacts, self.event.own_branch()) {
-            (Some(service), Some(branch)) => baseline::save(service, key, branch, folder).await,
-            _ => Ok(()),
+    async fn save_baseline(&self, key: &Key, folder: &Path) -> Result<(), NotStored> {
+        let (Some(service), Some(branch)) = (&self.artifacts, self.event.own_branch()) else {
+            return Ok(());
+        };
+        if let Some(doubt) = &key.doubt {
+            return Err(doubt.clone().into());
         }
+        // GitHub files an artifact under its run's commit, whatever the job tested.
+        if let Some(commit) = &self.checkout.commit
+            && commit != self.tested()
+        {
+            return Err(NotStored::OtherCommit {
+                checked_out: commit.clone(),
+                claimed: self.tested().into(),
+            });
+        }
+        baseline::save(service, &key.name, branch, folder).await
     }
 
     fn write_summary(

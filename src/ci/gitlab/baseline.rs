@@ -1,13 +1,17 @@
 //! The baseline from the artifacts of this job's run on the target branch.
 //!
 //! Asking the merge request's own project, for its own branch, rules out a fork's run.
+//! GitLab keeps the artifacts of every run, though, and one commit can have many: that of its push,
+//! and one for each night since. So the push is tried first, and a run that erred is passed over.
 
 use futures::try_join;
 use serde::Deserialize;
 
+use super::jobs::{ListedJob, encoded_path};
 use crate::ci::interface::NoBaseline;
 use crate::host::gitlab::Api;
 use crate::http::{self, encoded};
+use crate::model::Status;
 use crate::paths;
 use crate::stored::Baseline;
 use crate::stored::names::{EVIDENCE, RESULTS};
@@ -30,12 +34,7 @@ pub struct Search<'a> {
 #[derive(Deserialize)]
 struct ListedPipeline {
     id: u64,
-}
-
-#[derive(Deserialize)]
-struct ListedJob {
-    id: u64,
-    name: String,
+    source: Option<String>,
 }
 
 /// Whose artifacts to ask for.
@@ -48,36 +47,50 @@ enum Source {
 
 impl Search<'_> {
     pub async fn fetch(&self) -> Result<Baseline, NoBaseline> {
-        if let Some(job) = self.job_of_base_commit().await {
-            match self.open(Source::Job(job)).await {
-                Err(NoBaseline::Request(_) | NoBaseline::NoArtifacts { .. }) => {}
-                result => {
-                    log::debug!("the baseline is that of job {job}, on the base commit");
-                    return result;
+        let pipelines = self.pipelines_of_base_commit().await.unwrap_or_default();
+        let mut is_job_absent = !pipelines.is_empty();
+        for pipeline in pipelines.iter().take(MAX_PIPELINES) {
+            let route = self
+                .api
+                .in_project(&format!("pipelines/{}/jobs", pipeline.id));
+            let Ok(jobs) = self.api.list::<ListedJob>(&route).await else {
+                is_job_absent = false;
+                break;
+            };
+            let Some(job) = jobs.iter().find(|job| job.name == self.job) else {
+                continue;
+            };
+            is_job_absent = false;
+            match self.open(Source::Job(job.id)).await {
+                Ok(baseline) => {
+                    log::debug!("the baseline is that of job {}, on the base commit", job.id);
+                    return Ok(baseline);
                 }
+                Err(why) => log::debug!("job {} gives no baseline: {why}", job.id),
             }
         }
         log::debug!(
             "the baseline is that of the last successful pipeline on {}",
             self.branch
         );
-        self.open(Source::LatestOfBranch).await
+        match self.open(Source::LatestOfBranch).await {
+            Err(NoBaseline::NoArtifacts { branch }) if is_job_absent => {
+                let job = self.job.into();
+                Err(NoBaseline::OtherJobs { branch, job })
+            }
+            result => result,
+        }
     }
 
-    async fn job_of_base_commit(&self) -> Option<u64> {
+    /// Those of a push first, and otherwise the newest.
+    async fn pipelines_of_base_commit(&self) -> Option<Vec<ListedPipeline>> {
         let commit = encoded(self.base_commit?);
         let branch = encoded(self.branch);
-        let route = format!("pipelines?sha={commit}&ref={branch}&per_page={MAX_PIPELINES}");
-        let pipelines: Vec<ListedPipeline> =
+        let route = format!("pipelines?sha={commit}&ref={branch}&per_page=100");
+        let mut pipelines: Vec<ListedPipeline> =
             self.api.get(&self.api.in_project(&route)).await.ok()?;
-        for pipeline in pipelines {
-            let route = format!("pipelines/{}/jobs", pipeline.id);
-            let jobs: Vec<ListedJob> = self.api.list(&self.api.in_project(&route)).await.ok()?;
-            if let Some(job) = jobs.iter().find(|job| job.name == self.job) {
-                return Some(job.id);
-            }
-        }
-        None
+        pipelines.sort_by_key(|pipeline| pipeline.source.as_deref() != Some("push"));
+        Some(pipelines)
     }
 
     async fn open(&self, source: Source) -> Result<Baseline, NoBaseline> {
@@ -93,6 +106,10 @@ impl Search<'_> {
             files => files.map_err(|error| error.advised(self.if_refused))?,
         };
         let baseline = Baseline::parse(&evidence, &results)?;
+        if baseline.status == Some(Status::Error) {
+            let branch = self.branch.into();
+            return Err(NoBaseline::Erred { branch });
+        }
         // Compared with itself, a second pipeline for one commit would forgive everything.
         if baseline.commit.as_deref() == self.tested {
             return Err(NoBaseline::SameCommit);
@@ -101,8 +118,7 @@ impl Search<'_> {
     }
 
     async fn download(&self, source: Source, name: &str) -> http::Result<Vec<u8>> {
-        let path = paths::join(self.folder, name);
-        let path = path.split('/').map(encoded).collect::<Vec<_>>().join("/");
+        let path = encoded_path(&paths::join(self.folder, name));
         let route = match source {
             Source::Job(id) => format!("jobs/{id}/artifacts/{path}"),
             Source::LatestOfBranch => {
@@ -111,8 +127,6 @@ impl Search<'_> {
                 format!("jobs/artifacts/{branch}/raw/{path}?job={job}")
             }
         };
-        let route = self.api.in_project(&route);
-        let request = self.api.request_with_any_token(&route)?.bulky();
-        Ok(self.api.send(&request).await?.body)
+        self.api.download(&self.api.in_project(&route)).await
     }
 }

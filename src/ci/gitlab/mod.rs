@@ -2,19 +2,23 @@
 
 mod baseline;
 mod jobs;
+mod overwritten;
 
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use tokio::sync::OnceCell;
 
-use super::interface::{Ci, Job, Permission};
+use jobs::ListedJob;
+
+use super::interface::{Ci, Job, Key, Permission};
 use crate::env::Env;
 use crate::host::gitlab::{Access, Api, GitLab};
 use crate::host::{Change, Host};
 use crate::http::{self, Error, Http};
-use crate::model::{Input, StepOutcome};
+use crate::model::{Ending, EndingSource, Input, Problem, StepOutcome};
 use crate::paths;
 use crate::stored::Baseline;
 
@@ -25,6 +29,7 @@ pub struct Pipeline<'a> {
     env: &'a Env,
     job: Job,
     host: GitLab,
+    earlier_jobs: OnceCell<Vec<ListedJob>>,
 }
 
 impl<'a> Pipeline<'a> {
@@ -37,7 +42,8 @@ impl<'a> Pipeline<'a> {
             commit: env.get("CI_COMMIT_SHA").map(str::to_owned),
             url: env.get("CI_JOB_URL").map(str::to_owned),
             // The name of a parallel or matrix job includes its leg.
-            key: env.text("CI_JOB_NAME").into(),
+            name: env.text("CI_JOB_NAME").into(),
+            is_of_push: env.get("CI_MERGE_REQUEST_IID").is_none(),
             run: number("CI_PIPELINE_ID"),
             // A retried job gets a new id, and keeps its name.
             attempt: number("CI_JOB_ID"),
@@ -47,6 +53,7 @@ impl<'a> Pipeline<'a> {
             env,
             job,
             host: host(env, http),
+            earlier_jobs: OnceCell::new(),
         }
     }
 
@@ -73,12 +80,38 @@ impl<'a> Pipeline<'a> {
         let branch = match change {
             Some(change) if change.base_branch.is_some() => change.base_branch.clone(),
             Some(change) => self.host.target_branch(change.number?).await,
-            None if self.env.is_true("CI_COMMIT_REF_PROTECTED") => {
-                self.variable("CI_COMMIT_BRANCH")
-            }
-            None => None,
+            None => self.own_branch_if_base().await.map(str::to_owned),
         };
         branch.or_else(|| self.variable("CI_DEFAULT_BRANCH"))
+    }
+
+    async fn own_branch_if_base(&self) -> Option<&str> {
+        let branch = self.env.get("CI_COMMIT_BRANCH")?;
+        let is_base = branch == self.env.text("CI_DEFAULT_BRANCH")
+            || (self.env.is_true("CI_COMMIT_REF_PROTECTED")
+                && self.host.is_base_branch(branch).await.ok()?);
+        is_base.then_some(branch)
+    }
+
+    /// Whether this job runs no tests of its own, and reads the reports of earlier ones.
+    fn gathers(&self) -> bool {
+        match self.env.get("DEBRIEF_GATHERS") {
+            Some(stated) => stated == "true",
+            None => self.env.text("CI_JOB_STAGE") == ".post",
+        }
+    }
+
+    /// Those whose reports this job gathers. Only an access token may list them.
+    async fn earlier_jobs(&self) -> &[ListedJob] {
+        if !self.gathers() {
+            return &[];
+        }
+        let list = async || {
+            let stage = self.env.text("CI_JOB_STAGE");
+            let jobs = jobs::before(&self.host.api, self.job.run, stage).await;
+            jobs.unwrap_or_default()
+        };
+        self.earlier_jobs.get_or_init(list).await
     }
 
     /// A path as the job's artifacts have it.
@@ -142,23 +175,34 @@ impl Ci for Pipeline<'_> {
         format!("No note was posted: {cause}. The job's artifacts have the report.")
     }
 
-    /// In `after_script`, the job's own status; in the last stage, that of the jobs before it.
-    async fn earlier_steps(&self) -> Option<StepOutcome> {
-        match self.env.text("CI_JOB_STATUS") {
-            "failed" => return Some(StepOutcome::Failure),
-            "canceled" => return Some(StepOutcome::Cancelled),
-            _ => {}
-        }
-        if self.env.text("CI_JOB_STAGE") != ".post" {
-            return None;
-        }
-        let failed = jobs::has_failed(&self.host.api, self.job.run).await.ok()?;
-        failed.then_some(StepOutcome::Failure)
+    /// In `after_script`, the job's own status; in a job that gathers, that of the jobs before it.
+    async fn earlier_steps(&self) -> Option<Ending> {
+        let outcome = match self.env.text("CI_JOB_STATUS") {
+            "success" => StepOutcome::Success,
+            "failed" => StepOutcome::Failure,
+            "canceled" => StepOutcome::Cancelled,
+            _ => return jobs::ending(self.earlier_jobs().await),
+        };
+        let source = EndingSource::JobStatus { step: None };
+        Some(Ending { outcome, source })
+    }
+
+    async fn overwritten(&self, reports: &[PathBuf]) -> Vec<Problem> {
+        let reports = reports.iter().filter_map(|path| self.in_artifacts(path));
+        let reports: Vec<_> = reports.collect();
+        overwritten::find(&self.host.api, self.earlier_jobs().await, &reports).await
+    }
+
+    fn why_reports_may_be_missing(&self) -> Option<&'static str> {
+        self.gathers().then_some(
+            "An earlier job's files arrive only if they are under artifacts:paths, with when: \
+             always; artifacts:reports is not enough.",
+        )
     }
 
     async fn fetch_baseline(
         &self,
-        _: &str,
+        _: &Key,
         change: Option<&Change>,
         folder: &Path,
     ) -> Input<Baseline> {

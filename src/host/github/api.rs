@@ -48,6 +48,10 @@ impl Api {
         }
     }
 
+    pub fn repository(&self) -> &str {
+        &self.access.repository
+    }
+
     /// `route` is below the repository's own, here and in the other methods.
     pub fn request(&self, method: Method, route: &str) -> Request {
         let path = format!("/repos/{}/{route}", self.access.repository);

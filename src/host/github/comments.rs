@@ -44,6 +44,11 @@ pub async fn list(api: &Api, number: u64) -> Result<Vec<Comment>> {
         .collect())
 }
 
+pub async fn get(api: &Api, id: u64) -> Result<Option<Comment>> {
+    let request = api.request(Method::GET, &format!("issues/comments/{id}"));
+    Ok(api.send(&request).await?.json::<Listed>()?.into_comment())
+}
+
 /// REST will not name a workflow's or an app's token. GraphQL names any, but not every server has it.
 pub async fn own_user(api: &Api) -> Result<String> {
     if let Ok(answer) = api.graphql("{viewer{login}}").await

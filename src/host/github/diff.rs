@@ -18,6 +18,8 @@ use crate::model::{ChangedFile, Diff, FileStatus};
 const MAX_COMPARED_FILES: usize = 300;
 const MAX_LISTED_FILES: usize = 3_000;
 const MAX_PAGES: usize = MAX_LISTED_FILES / PAGE_SIZE;
+/// The id that git gives to a file with no content.
+const EMPTY_BLOB: &str = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -40,6 +42,7 @@ struct ListedFile {
     filename: String,
     previous_filename: Option<String>,
     status: String,
+    sha: Option<String>,
     additions: u64,
     changes: u64,
     patch: Option<String>,
@@ -53,8 +56,13 @@ impl ListedFile {
             ("renamed", Some(from)) => FileStatus::Renamed { from: from.clone() },
             _ => FileStatus::Modified,
         };
-        // A very large file has neither a patch nor counts.
-        let adds_nothing = self.additions == 0 && (self.changes > 0 || self.status != "modified");
+        // A very large file has neither a patch nor counts. Only its id tells a new one from an
+        // empty one.
+        let adds_nothing = match self.status.as_str() {
+            "added" | "copied" => self.sha.as_deref() == Some(EMPTY_BLOB),
+            "modified" => self.additions == 0 && self.changes > 0,
+            _ => self.additions == 0,
+        };
         match &self.patch {
             None if adds_nothing => changed_file(status, Some("")),
             patch => changed_file(status, patch.as_deref()),

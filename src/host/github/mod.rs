@@ -51,8 +51,16 @@ impl Host for GitHub {
         diff::fetch(&self.api, change).await
     }
 
+    async fn is_base_branch(&self, branch: &str) -> Result<bool> {
+        pulls::any_merged_into(&self.api, branch).await
+    }
+
     async fn comments(&self, number: u64) -> Result<Vec<Comment>> {
         comments::list(&self.api, number).await
+    }
+
+    async fn comment(&self, _: u64, id: u64) -> Result<Option<Comment>> {
+        comments::get(&self.api, id).await
     }
 
     async fn own_user(&self) -> Result<String> {

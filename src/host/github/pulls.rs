@@ -12,6 +12,7 @@ use crate::http::{Result, encoded};
 pub struct Pull {
     number: u64,
     state: Option<String>,
+    merged_at: Option<String>,
     head: Side,
     base: Side,
 }
@@ -22,6 +23,13 @@ struct Side {
     sha: String,
     #[serde(rename = "ref")]
     branch: String,
+    repo: Option<Repository>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct Repository {
+    full_name: Option<String>,
 }
 
 impl Pull {
@@ -33,6 +41,16 @@ impl Pull {
             base_branch: Some(self.base.branch),
             base_commit: Some(self.base.sha),
         }
+    }
+
+    /// A fork also lists the pull requests of its parent, whose numbers mean something else here.
+    fn goes_to(&self, repository: &str) -> bool {
+        let name = self
+            .base
+            .repo
+            .as_ref()
+            .and_then(|repo| repo.full_name.as_ref());
+        name.is_none_or(|name| name.eq_ignore_ascii_case(repository))
     }
 
     pub(super) fn ends_in(&self, commit: &str) -> bool {
@@ -49,9 +67,17 @@ pub async fn of_branch(api: &Api, owner: &str, branch: &str, commit: &str) -> Re
     find_open(api, &format!("pulls?state=open&head={head}"), commit).await
 }
 
+pub async fn any_merged_into(api: &Api, branch: &str) -> Result<bool> {
+    let route = format!("pulls?state=closed&base={}", encoded(branch));
+    let closed: Vec<Pull> = api.get(&route).await?;
+    Ok(closed.iter().any(|pull| pull.merged_at.is_some()))
+}
+
 async fn find_open(api: &Api, route: &str, commit: &str) -> Result<Option<Pull>> {
     let pulls: Vec<Pull> = api.get(route).await?;
-    Ok(pulls
-        .into_iter()
-        .find(|pull| pull.ends_in(commit) && pull.state.as_deref() != Some("closed")))
+    Ok(pulls.into_iter().find(|pull| {
+        pull.ends_in(commit)
+            && pull.goes_to(api.repository())
+            && pull.state.as_deref() != Some("closed")
+    }))
 }

@@ -54,10 +54,28 @@ impl Api {
 
     /// A GET of a route that the job's own token may read, if there is no access token.
     pub fn request_with_any_token(&self, route: &str) -> Result<Request> {
-        match (&self.access.access_token, &self.access.job_token) {
-            (Err(_), Some(token)) => Ok(self.bare(Method::GET, route)?.header("job-token", token)),
-            _ => self.request(Method::GET, route),
+        self.request(Method::GET, route)
+            .or_else(|error| self.request_as_job(route).ok_or(error))
+    }
+
+    fn request_as_job(&self, route: &str) -> Option<Request> {
+        let request = self.bare(Method::GET, route).ok()?;
+        Some(request.header("job-token", self.access.job_token.as_ref()?))
+    }
+
+    /// A file of a job's artifacts. Those that are for developers alone are closed to an access
+    /// token of a lower role, and open to the job's own.
+    pub async fn download(&self, route: &str) -> Result<Vec<u8>> {
+        let mut reply = self
+            .send(&self.request_with_any_token(route)?.bulky())
+            .await;
+        if reply.as_ref().is_err_and(|error| error.has_status(403))
+            && self.access.access_token.is_ok()
+            && let Some(request) = self.request_as_job(route)
+        {
+            reply = self.send(&request.bulky()).await;
         }
+        Ok(reply?.body)
     }
 
     fn bare(&self, method: Method, route: &str) -> Result<Request> {
@@ -82,11 +100,19 @@ impl Api {
         self.send(&self.request(Method::GET, route)?).await?.json()
     }
 
-    /// A short page need not be the last, and `Link` may name another host: only `x-next-page` tells.
     pub async fn list<T: DeserializeOwned>(&self, route: &str) -> Result<Vec<T>> {
+        self.list_in_pages_of(PAGE_SIZE, route).await
+    }
+
+    /// A short page need not be the last, and `Link` may name another host: only `x-next-page` tells.
+    pub async fn list_in_pages_of<T: DeserializeOwned>(
+        &self,
+        size: usize,
+        route: &str,
+    ) -> Result<Vec<T>> {
         let mut items = Vec::new();
         for page in 1..=MAX_PAGES {
-            let route = with_query(route, &format!("per_page={PAGE_SIZE}&page={page}"));
+            let route = with_query(route, &format!("per_page={size}&page={page}"));
             let reply = self.send(&self.request(Method::GET, &route)?).await?;
             items.extend(reply.json::<Vec<T>>()?);
             if reply.header("x-next-page").is_empty() {

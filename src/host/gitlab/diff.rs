@@ -15,6 +15,8 @@ use crate::model::{ChangedFile, Diff, FileStatus};
 /// GitLab's default limits. Past them, a list of diffs just ends.
 const MAX_FILES: usize = 1_000;
 const MAX_LINES: usize = 50_000;
+/// Up to about version 17.10, a larger page is a server error.
+const PAGE_SIZE: usize = 30;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -63,10 +65,10 @@ impl ListedFile {
 
     fn is_withheld(&self) -> bool {
         let is_flagged = self.collapsed == Some(true) || self.too_large == Some(true);
-        // Older servers flag nothing, and only leave the text out.
-        let may_be_empty =
-            self.new_file || self.renamed_file || self.deleted_file || self.a_mode != self.b_mode;
-        self.text().is_empty() && (is_flagged || !may_be_empty)
+        // Servers before 18.4 flag nothing, and only leave the text out. A new file may then be
+        // empty or large, which the checkout tells.
+        let may_be_empty = self.renamed_file || self.deleted_file || self.a_mode != self.b_mode;
+        self.text().is_empty() && (is_flagged || self.new_file || !may_be_empty)
     }
 }
 
@@ -94,7 +96,7 @@ pub async fn fetch(api: &Api, change: &Change) -> Result<Diff> {
         return compare(api, change).await;
     }
     let route = merge_request::route(api, number) + "/diffs";
-    let files = api.list(&route).await?;
+    let files = api.list_in_pages_of(PAGE_SIZE, &route).await?;
     let is_cut = match merge_request.changes_count {
         Some(count) => !count.parse().is_ok_and(|count: usize| count <= files.len()),
         None => reaches_limits(&files),

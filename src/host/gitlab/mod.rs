@@ -40,8 +40,16 @@ impl Host for GitLab {
         diff::fetch(&self.api, change).await
     }
 
+    async fn is_base_branch(&self, branch: &str) -> Result<bool> {
+        merge_request::any_merged_into(&self.api, branch).await
+    }
+
     async fn comments(&self, number: u64) -> Result<Vec<Comment>> {
         notes::list(&self.api, number).await
+    }
+
+    async fn comment(&self, number: u64, id: u64) -> Result<Option<Comment>> {
+        notes::get(&self.api, number, id).await
     }
 
     async fn own_user(&self) -> Result<String> {

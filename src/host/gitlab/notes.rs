@@ -41,6 +41,11 @@ pub async fn list(api: &Api, number: u64) -> Result<Vec<Comment>> {
     Ok(notes.into_iter().filter_map(Note::into_comment).collect())
 }
 
+pub async fn get(api: &Api, number: u64, id: u64) -> Result<Option<Comment>> {
+    let note: Note = api.get(&format!("{}/{id}", route(api, number))).await?;
+    Ok(note.into_comment())
+}
+
 pub async fn own_user(api: &Api) -> Result<String> {
     Ok(api.get::<User>("user").await?.id.to_string())
 }

@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{Answer, Api, Call, Comment, Server, sha};
+use super::message::{Answer, Call, Comment, sha};
+use super::server::{Api, Server};
 use crate::support::{Run, Workspace};
 
 pub const TOKEN: &str = "access-token-of-the-project";
 const JOB_TOKEN: &str = "token-of-this-job";
 pub const BOT: &str = "bot";
+/// Ids from here on are those of the running pipeline and its other jobs.
+const RUNNING: usize = 100;
 
 #[derive(Default)]
 pub struct GitLab {
@@ -22,13 +25,60 @@ pub struct GitLab {
     pub comparisons: BTreeMap<(String, String), Vec<Value>>,
     /// Each has one job, with the same id.
     pub pipelines: Vec<Pipeline>,
-    pub failed_jobs: Vec<Value>,
+    /// The other jobs of the running pipeline.
+    pub jobs: Vec<OtherJob>,
+    /// The branches that merge requests have been merged into.
+    pub merged_into: Vec<&'static str>,
+    /// The access token's role may not read artifacts that are for developers.
+    pub token_is_reporters: bool,
+    /// Files come from the API's own host, and not by a redirect to object storage.
+    pub serves_files_itself: bool,
+}
+
+#[derive(Clone)]
+pub struct OtherJob {
+    pub name: String,
+    pub stage: &'static str,
+    pub status: &'static str,
+    pub allow_failure: bool,
+    /// Under `artifacts:paths`.
+    pub files: BTreeMap<String, String>,
+}
+
+impl OtherJob {
+    pub fn new(name: &str, status: &'static str, files: &[(&str, &str)]) -> Self {
+        let files = files.iter().map(|&(path, text)| (path.into(), text.into()));
+        Self {
+            name: name.into(),
+            stage: "test",
+            status,
+            allow_failure: false,
+            files: files.collect(),
+        }
+    }
+
+    fn listed(&self, id: usize) -> Value {
+        let mut artifacts = vec![json!({ "file_type": "trace" })];
+        if !self.files.is_empty() {
+            artifacts.push(json!({ "file_type": "archive" }));
+        }
+        json!({
+            "id": id,
+            "name": self.name,
+            "stage": self.stage,
+            "status": self.status,
+            "allow_failure": self.allow_failure,
+            "artifacts": artifacts,
+        })
+    }
 }
 
 pub struct Pipeline {
     project: String,
     branch: String,
     commit: String,
+    source: String,
+    job_name: String,
     succeeded: bool,
     artifacts: BTreeMap<String, String>,
 }
@@ -50,18 +100,14 @@ impl Api for GitLab {
                 !call.headers.keys().any(|name| name.ends_with("-token")),
                 "a token reached the storage"
             );
-            let file = self.pipelines[id.parse::<usize>().unwrap()]
-                .artifacts
-                .get(&path.join("/"));
-            return file.map_or_else(
-                || Answer::error(404, "404 Not Found"),
-                |file| Answer::bytes(200, file.clone().into()),
-            );
+            return self.file(id.parse().unwrap(), path);
         }
-        let is_open_to_jobs = matches!(
-            route[..],
-            ["projects", _, "jobs", "artifacts", ..] | ["projects", _, "merge_requests", _]
-        );
+        let is_artifact = route.contains(&"artifacts");
+        let is_open_to_jobs =
+            is_artifact || matches!(route[..], ["projects", _, "merge_requests", _]);
+        if is_artifact && self.token_is_reporters && call.header("private-token") == TOKEN {
+            return Answer::error(403, "403 Forbidden");
+        }
         if call.header("private-token") != TOKEN
             && !(is_open_to_jobs && call.header("job-token") == JOB_TOKEN)
         {
@@ -71,9 +117,13 @@ impl Api for GitLab {
             ["user"] => Answer::json(200, json!({ "id": 1 })),
             ["projects", "1", "merge_requests", "7", rest @ ..] => self.merge_request(call, rest),
             ["projects", project, rest @ ..] => self.project(call, project, rest, storage),
-            _ => Answer::error(404, "404 Not Found"),
+            _ => not_found(),
         }
     }
+}
+
+fn not_found() -> Answer {
+    Answer::error(404, "404 Not Found")
 }
 
 fn paged(call: &Call, items: &[Value]) -> Answer {
@@ -100,14 +150,24 @@ impl GitLab {
                 );
                 Answer::json(
                     200,
-                    json!({ "sha": self.head, "changes_count": count, "target_branch": "main", "diff_refs": { "base_sha": sha('1') } }),
+                    json!({
+                        "sha": self.head,
+                        "changes_count": count,
+                        "target_branch": "main",
+                        "diff_refs": { "base_sha": sha('1') },
+                    }),
                 )
+            }
+            // Up to about version 17.10.
+            ("GET", ["diffs"]) if call.number("per_page") > Some(30) => {
+                Answer::error(500, "500 Internal Server Error")
             }
             ("GET", ["diffs"]) => paged(call, &self.diffs),
             ("GET", ["notes"]) => {
-                let notes = self.notes.iter().enumerate().map(|(id, note)| json!({ "id": id, "body": note.body, "author": { "id": if note.author == BOT { 1 } else { 2 } } }));
-                paged(call, &notes.collect::<Vec<_>>())
+                let notes: Vec<_> = (0..self.notes.len()).map(|id| self.note(id)).collect();
+                paged(call, &notes)
             }
+            ("GET", ["notes", id]) => Answer::json(200, self.note(id.parse().unwrap())),
             ("POST", ["notes"]) => {
                 self.notes.push(Comment {
                     author: BOT,
@@ -119,55 +179,75 @@ impl GitLab {
                 self.notes[id.parse::<usize>().unwrap()].body = body();
                 Answer::json(200, json!({}))
             }
-            _ => Answer::error(404, "404 Not Found"),
+            _ => not_found(),
         }
     }
 
+    fn note(&self, id: usize) -> Value {
+        let note = &self.notes[id];
+        let author = if note.author == BOT { 1 } else { 2 };
+        json!({ "id": id, "body": note.body, "author": { "id": author } })
+    }
+
     fn project(&self, call: &Call, project: &str, route: &[&str], storage: &str) -> Answer {
-        let mut pipelines = self
-            .pipelines
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|(_, pipeline)| pipeline.project == project);
-        let stored = |id: &str, path: &[&str]| {
-            Answer::bytes(302, Vec::new()).header(
-                "location",
-                format!("{storage}/storage/{id}/{}", path.join("/")),
-            )
-        };
-        let found = match route {
-            ["repository", "compare"] => {
-                let files = self
-                    .comparisons
-                    .get(&(call.query["from"].clone(), call.query["to"].clone()));
-                files.map(|files| {
-                    Answer::json(200, json!({ "diffs": files, "compare_timeout": false }))
-                })
+        let newest_first = self.pipelines.iter().enumerate().rev();
+        let mut pipelines = newest_first.filter(|(_, pipeline)| pipeline.project == project);
+        let file = |job: usize, path: &[&str]| {
+            if self.serves_files_itself {
+                self.file(job, path)
+            } else {
+                Answer::redirect(format!("{storage}/storage/{job}/{}", path.join("/")))
             }
+        };
+        match route {
+            ["repository", "compare"] => {
+                let range = (call.query["from"].clone(), call.query["to"].clone());
+                let Some(files) = self.comparisons.get(&range) else {
+                    return not_found();
+                };
+                Answer::json(200, json!({ "diffs": files, "compare_timeout": false }))
+            }
+            ["merge_requests"] => {
+                assert_eq!(call.query["state"], "merged");
+                let targets = self.merged_into.iter();
+                let wanted = targets.filter(|branch| **branch == call.query["target_branch"]);
+                Answer::json(200, wanted.map(|_| json!({ "iid": 3 })).collect())
+            }
+            // Of any source and any status.
             ["pipelines"] => {
                 let wanted = pipelines.filter(|(_, pipeline)| {
                     pipeline.commit == call.query["sha"] && pipeline.branch == call.query["ref"]
                 });
-                Some(Answer::json(
-                    200,
-                    wanted.map(|(id, _)| json!({ "id": id })).collect(),
-                ))
+                let listed = wanted.map(|(id, found)| json!({ "id": id, "source": found.source }));
+                paged(call, &listed.collect::<Vec<_>>())
             }
-            ["pipelines", _, "jobs"] if call.query.contains_key("scope") => {
-                Some(paged(call, &self.failed_jobs))
+            ["pipelines", id, "jobs"] => paged(call, &self.jobs_of(id.parse().unwrap())),
+            ["jobs", "artifacts", branch, "raw", path @ ..] => {
+                match pipelines.find(|(_, found)| found.succeeded && found.branch == *branch) {
+                    Some((id, found)) if found.job_name == call.query["job"] => file(id, path),
+                    _ => not_found(),
+                }
             }
-            ["pipelines", id, "jobs"] => Some(paged(
-                call,
-                &[json!({ "id": id.parse::<u64>().unwrap(), "name": "debrief" })],
-            )),
-            ["jobs", "artifacts", branch, "raw", path @ ..] => pipelines
-                .find(|(_, pipeline)| pipeline.succeeded && pipeline.branch == *branch)
-                .map(|(id, _)| stored(&id.to_string(), path)),
-            ["jobs", id, "artifacts", path @ ..] => Some(stored(id, path)),
-            _ => None,
+            ["jobs", id, "artifacts", path @ ..] => file(id.parse().unwrap(), path),
+            _ => not_found(),
+        }
+    }
+
+    fn jobs_of(&self, pipeline: usize) -> Vec<Value> {
+        if pipeline < RUNNING {
+            return vec![json!({ "id": pipeline, "name": self.pipelines[pipeline].job_name })];
+        }
+        let jobs = self.jobs.iter().enumerate().rev();
+        jobs.map(|(nth, job)| job.listed(RUNNING + nth)).collect()
+    }
+
+    fn file(&self, job: usize, path: &[&str]) -> Answer {
+        let files = match job.checked_sub(RUNNING) {
+            Some(nth) => &self.jobs[nth].files,
+            None => &self.pipelines[job].artifacts,
         };
-        found.unwrap_or_else(|| Answer::error(404, "404 Not Found"))
+        let file = files.get(&path.join("/"));
+        file.map_or_else(not_found, |text| Answer::bytes(200, text.clone().into()))
     }
 }
 
@@ -188,6 +268,7 @@ impl Job {
             ("CI_JOB_URL", "https://forge.example/acme/shop/-/jobs/5"),
             ("CI_JOB_ID", "5"),
             ("CI_PIPELINE_ID", "100"),
+            ("CI_PIPELINE_SOURCE", "push"),
             ("CI_JOB_TOKEN", JOB_TOKEN),
             ("GITLAB_TOKEN", TOKEN),
             ("CI_COMMIT_BRANCH", branch),
@@ -203,6 +284,7 @@ impl Job {
 
     pub fn on_merge_request(head: char, base: char) -> Self {
         let job = Self::on_branch("", head)
+            .with("CI_PIPELINE_SOURCE", "merge_request_event")
             .with("CI_MERGE_REQUEST_IID", "7")
             .with("CI_MERGE_REQUEST_PROJECT_ID", "1");
         job.with("CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "main")
@@ -241,12 +323,12 @@ impl Server<GitLab> {
         ]
         .map(|path| (path.into(), workspace.read(path)))
         .into();
-        let [project, branch, commit] =
-            ["CI_PROJECT_ID", "CI_COMMIT_BRANCH", "CI_COMMIT_SHA"].map(|name| job[name].clone());
         self.state().api.pipelines.push(Pipeline {
-            project,
-            branch,
-            commit,
+            project: job["CI_PROJECT_ID"].clone(),
+            branch: job["CI_COMMIT_BRANCH"].clone(),
+            commit: job["CI_COMMIT_SHA"].clone(),
+            source: job["CI_PIPELINE_SOURCE"].clone(),
+            job_name: job["CI_JOB_NAME"].clone(),
             succeeded: run.code == 0,
             artifacts,
         });
