@@ -9,9 +9,12 @@ import subprocess
 import sys
 import tempfile
 import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
+# The first major version of each that is built for Node 24.
+OLDEST_ACTIONS = {"checkout": 5, "upload-artifact": 6, "download-artifact": 7}
 AROUND_STEPS = "on: push\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n"
 
 
@@ -33,8 +36,24 @@ def write_all(folder: Path, extension: str, texts: list[str]) -> list[Path]:
 
 def as_workflow(text: str) -> str:
     """With the local action, actionlint checks the names of inputs and outputs too."""
-    text = re.sub(r"OWNER/debrief@\S+", "./", text)
+    text = re.sub(r"OWNER/debrief/?(\w*)@\S+", r"./\1", text)
     return AROUND_STEPS + textwrap.indent(text, " " * 6) if text.startswith("- ") else text
+
+
+def pitfalls(workflow: str) -> Iterator[str]:
+    """What is valid in a workflow, and would still let down whoever copies it."""
+    for action, version in re.findall(r"uses: actions/([\w-]+)@v(\d+)", workflow):
+        if int(version) < OLDEST_ACTIONS.get(action, 0):
+            yield f"{action}@v{version} is built for Node 20"
+    for step in re.split(r"^\s*- ", workflow, flags=re.MULTILINE):
+        if "download-artifact" in step and not re.search(r"^\s+(name|pattern):", step, re.M):
+            yield "a download with no name or pattern gets debrief's artifacts too"
+    if re.search(r"pull_request:|on: pull_request", workflow) and "push:" not in workflow:
+        yield "with no run on the base branch, no baseline is saved"
+    if "strategy:" in workflow and "fail-fast: false" not in workflow:
+        yield "one leg's failure cancels the others, whose tests then go missing"
+    if re.search(r"--cov(?![=-])", workflow):
+        yield "a bare --cov measures the tests, and misses files that none imports"
 
 
 def check(scratch: Path, debrief: str) -> None:
@@ -53,6 +72,9 @@ def check(scratch: Path, debrief: str) -> None:
 
     for_gitlab = [text for text in examples("yaml") if re.search(r"^\s*script:", text, re.M)]
     for_github = [as_workflow(text) for text in examples("yaml") if text not in for_gitlab]
+    for text in for_github + for_gitlab:
+        for pitfall in pitfalls(text):
+            raise SystemExit(f"{text}\n{pitfall}")
     write_all(scratch / ".github/workflows", "yml", for_github)
     run("actionlint")
     conforms("vendor.github-workflows", *scratch.glob(".github/workflows/*.yml"))
