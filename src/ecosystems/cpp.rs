@@ -10,6 +10,7 @@ use crate::grammar::{Frame, Gives, Message, Rule, Sides, capture, first_match, l
 use crate::text::{cut, first_line, indent_of};
 
 pub const LAYOUT: Layout = Layout {
+    extensions: &["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "hxx", "m", "mm"],
     dependency_folders: &["_deps"],
     system_places: &[
         "/usr/include/",
@@ -17,6 +18,7 @@ pub const LAYOUT: Layout = Layout {
         "/usr/local/include/",
         "/usr/local/lib/",
     ],
+    foreign_folders: &["_deps/*-src", ".conan", ".conan2", "vcpkg_installed"],
     ..Layout::EMPTY
 };
 

@@ -8,6 +8,7 @@ use crate::grammar::frame::{call, leading_number, numbered};
 use crate::text::cut;
 
 pub const LAYOUT: Layout = Layout {
+    extensions: &["dart"],
     manifests: &["pubspec.yaml"],
     foreign_folders: &[".pub-cache", ".dart_tool"],
     dependency_folders: &[".pub-cache"],

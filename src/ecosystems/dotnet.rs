@@ -9,6 +9,7 @@ use crate::paths;
 use crate::text::{cut, first_line};
 
 pub const LAYOUT: Layout = Layout {
+    extensions: &["cs", "fs", "vb"],
     manifests: &["*.csproj", "*.fsproj", "*.vbproj"],
     foreign_folders: &[".nuget"],
     dependency_folders: &[".nuget"],

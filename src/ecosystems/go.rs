@@ -1,15 +1,16 @@
 //! Go: the testing package, testify, go-cmp and Gomega.
 
 use super::ecosystem::Ecosystem;
-use super::layout::{ImportPaths, Layout};
+use super::layout::{GeneratedNotice, ImportPaths, Layout};
 use super::runner::{Command, FailedTest, Runner, exactly, not_a_flag};
 use crate::grammar::frame::{bare, place};
 use crate::grammar::{Frame, Gives, Message, Rule, Sides, diff, first_match, labelled, sentence};
 use crate::text::{cut, dedent, find, indent_of, one_line};
 
 pub const LAYOUT: Layout = Layout {
+    extensions: &["go"],
     manifests: &["go.mod"],
-    foreign_folders: &["pkg/mod"],
+    foreign_folders: &["pkg/mod", ".cache/go-build"],
     installation_marks: &["vendor/modules.txt"],
     dependency_folders: &["vendor"],
     system_places: &["/usr/local/go/", "/pkg/mod/"],
@@ -18,8 +19,20 @@ pub const LAYOUT: Layout = Layout {
         manifest: "go.mod",
         module_path,
     }),
+    generated_notice: Some(GeneratedNotice {
+        is_in: has_generated_notice,
+        usual_in_names: &[".pb.", "gen", "mock", "_string.", "zz_", "bindata"],
+    }),
     ..Layout::EMPTY
 };
+
+/// As `go help generate` has it: a line of its own, before the code starts.
+fn has_generated_notice(start: &str) -> bool {
+    let mut comments = start
+        .lines()
+        .take_while(|line| !line.starts_with("package "));
+    comments.any(|line| line.starts_with("// Code generated ") && line.ends_with(" DO NOT EDIT."))
+}
 
 fn module_path(go_mod: &str) -> Option<&str> {
     let directive = go_mod

@@ -11,6 +11,9 @@ use crate::grammar::{
 use crate::text::{dedent, first_line, indent_of};
 
 pub const LAYOUT: Layout = Layout {
+    extensions: &[
+        "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte",
+    ],
     manifests: &["package.json", "deno.json"],
     foreign_folders: &[
         "node_modules",
@@ -21,6 +24,9 @@ pub const LAYOUT: Layout = Layout {
         ".nx",
         ".turbo",
         ".nyc_output",
+        ".stryker-tmp",
+        ".cache/Cypress",
+        ".cache/ms-playwright",
     ],
     dependency_folders: &["node_modules"],
     suite_files: &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts"],

@@ -10,12 +10,15 @@ use crate::grammar::{Frame, Gives, Message, Rule, Sides, capture, first_match, l
 use crate::paths;
 
 pub const LAYOUT: Layout = Layout {
+    extensions: &["java", "kt", "kts", "scala", "groovy"],
     manifests: &["pom.xml", "build.gradle", "build.gradle.kts", "build.sbt"],
     foreign_folders: &[
         ".m2",
         ".gradle",
         ".ivy2",
-        "target/test-classes",
+        ".sbt",
+        ".coursier",
+        "test-classes",
         "target/classes",
         "build/resources",
     ],
@@ -28,8 +31,20 @@ pub const LAYOUT: Layout = Layout {
         ("scala", ClassFile::Path),
         ("groovy", ClassFile::Path),
     ],
+    build_folders: &["build", "target"],
+    declared_package: Some(declared_package),
     ..Layout::EMPTY
 };
+
+/// Scala may spread a package over several clauses.
+fn declared_package(source: &str) -> Option<String> {
+    let clauses = source
+        .lines()
+        .filter_map(|line| line.strip_prefix("package "));
+    let names = clauses.filter_map(|clause| clause.trim().split([';', ' ', ':']).next());
+    let names: Vec<_> = names.filter(|name| *name != "object").collect();
+    (!names.is_empty()).then(|| names.join("/").replace('.', "/").replace('`', ""))
+}
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {
     extensions: &["java", "kt", "scala", "groovy"],

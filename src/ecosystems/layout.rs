@@ -2,8 +2,12 @@
 
 /// In the name of a file or a folder, one `*` stands for any text.
 pub struct Layout {
+    /// Of its source files.
+    pub extensions: &'static [&'static str],
     /// Files that make their folder a component.
     pub manifests: &'static [&'static str],
+    /// Folders into which a module is built, and its reports written.
+    pub build_folders: &'static [&'static str],
     /// Folders of dependencies, caches and copies, as `name` or `parent/name`. They hold neither
     /// the repository's files nor this job's results.
     pub foreign_folders: &'static [&'static str],
@@ -27,11 +31,17 @@ pub struct Layout {
     pub suite_paths: &'static [&'static str],
     pub installed_copies: Option<InstalledCopies>,
     pub import_paths: Option<ImportPaths>,
+    /// Where reports name a file by its package and name: finds the package that a file's text
+    /// declares, as a path.
+    pub declared_package: Option<fn(&str) -> Option<String>>,
+    pub generated_notice: Option<GeneratedNotice>,
 }
 
 impl Layout {
     pub const EMPTY: Self = Self {
+        extensions: &[],
         manifests: &[],
+        build_folders: &[],
         foreign_folders: &[],
         installation_marks: &[],
         build_state: &[],
@@ -44,6 +54,8 @@ impl Layout {
         suite_paths: &[],
         installed_copies: None,
         import_paths: None,
+        declared_package: None,
+        generated_notice: None,
     };
 }
 
@@ -59,7 +71,6 @@ pub enum ClassFile {
 
 /// For a language whose tests may run an installed copy of the project.
 pub struct InstalledCopies {
-    pub extension: &'static str,
     /// What precedes the module's own path in the path of a copy.
     pub marker: &'static str,
     /// Folders from which a project's packages are installed, besides its top.
@@ -72,4 +83,11 @@ pub struct ImportPaths {
     pub manifest: &'static str,
     /// Finds the module's import path in the manifest's text.
     pub module_path: fn(&str) -> Option<&str>,
+}
+
+/// For a language whose generators agree on a notice at the start of their files.
+pub struct GeneratedNotice {
+    pub is_in: fn(&str) -> bool,
+    /// What the names of such files often hold.
+    pub usual_in_names: &'static [&'static str],
 }

@@ -3,6 +3,7 @@
 use super::layout::Layout;
 
 pub const LAYOUT: Layout = Layout {
+    extensions: &["feature", "bats", "sh", "robot", "lua"],
     foreign_folders: &[".git", ".hg", ".svn", ".terraform"],
     dependency_folders: &["hostedtoolcache"],
     source_roots: &["src", "lib"],

@@ -7,6 +7,7 @@ use crate::grammar::frame::leading_number;
 use crate::text::cut;
 
 pub const LAYOUT: Layout = Layout {
+    extensions: &["pl", "pm", "t"],
     suite_paths: &["t"],
     ..Layout::EMPTY
 };

@@ -8,7 +8,9 @@ use crate::grammar::{Frame, Gives, Message, Rule, Sides, diff, first_match};
 use crate::text::cut;
 
 pub const LAYOUT: Layout = Layout {
+    extensions: &["php"],
     manifests: &["composer.json"],
+    foreign_folders: &[".composer"],
     installation_marks: &["vendor/autoload.php"],
     dependency_folders: &["vendor"],
     class_files: &[("php", ClassFile::Name)],

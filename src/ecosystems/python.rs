@@ -11,9 +11,16 @@ use crate::paths;
 use crate::text::{cut, dedent, find, first_line};
 
 pub const LAYOUT: Layout = Layout {
+    extensions: &["py"],
     manifests: &["pyproject.toml", "setup.py", "setup.cfg"],
     foreign_folders: &[
         "site-packages",
+        "*.dist-info",
+        ".uv-cache",
+        ".cache/uv",
+        ".cache/pip",
+        ".cache/pypoetry",
+        ".cache/pre-commit",
         "__pycache__",
         ".tox",
         ".nox",
@@ -26,7 +33,6 @@ pub const LAYOUT: Layout = Layout {
     class_files: &[("py", ClassFile::Module)],
     suite_paths: &["py"],
     installed_copies: Some(InstalledCopies {
-        extension: "py",
         marker: "-packages/",
         built_from: &["src", "lib", "python"],
     }),

@@ -9,6 +9,7 @@ use crate::grammar::{Frame, Gives, Message, Rule, Sides, diff, first_match, labe
 use crate::text::cut;
 
 pub const LAYOUT: Layout = Layout {
+    extensions: &["rb"],
     manifests: &["Gemfile", "*.gemspec"],
     foreign_folders: &[".bundle"],
     installation_marks: &["vendor/bundle"],

@@ -10,6 +10,7 @@ use crate::grammar::{Frame, Gives, Message, Rule, Sides, capture, diff, first_ma
 use crate::text::{cut, find, first_line};
 
 pub const LAYOUT: Layout = Layout {
+    extensions: &["rs"],
     manifests: &["Cargo.toml"],
     foreign_folders: &[".cargo", ".rustup"],
     build_state: &[".fingerprint", "build", "deps", "incremental"],

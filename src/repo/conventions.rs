@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ecosystems::LAYOUTS;
-use crate::ecosystems::layout::{ClassFile, InstalledCopies, Layout};
+use crate::ecosystems::layout::{ClassFile, GeneratedNotice, InstalledCopies, Layout};
 use crate::paths;
 
 type Field = fn(&Layout) -> &'static [&'static str];
@@ -85,6 +85,43 @@ pub fn is_system_path(path: &str) -> bool {
     paths::is_absolute(path) && all(|layout| layout.system_places).any(|place| path.contains(place))
 }
 
+fn layout_of(path: &str) -> Option<&'static Layout> {
+    static BY_EXTENSION: LazyLock<FxHashMap<&str, &Layout>> = LazyLock::new(|| {
+        let layouts = LAYOUTS.iter();
+        layouts
+            .flat_map(|layout| {
+                layout
+                    .extensions
+                    .iter()
+                    .map(move |extension| (*extension, layout))
+            })
+            .collect()
+    });
+    BY_EXTENSION.get(paths::extension(path)).copied()
+}
+
+pub fn is_code(path: &str) -> bool {
+    layout_of(path).is_some()
+}
+
+pub fn generated_notice(path: &str) -> Option<&'static GeneratedNotice> {
+    layout_of(path)?.generated_notice.as_ref()
+}
+
+/// Finds the package in the text of such a file, if reports name it by that.
+pub fn package_reader(path: &str) -> Option<fn(&str) -> Option<String>> {
+    layout_of(path)?.declared_package
+}
+
+/// Whether reports name such a file by its import path.
+pub fn is_imported(path: &str) -> bool {
+    layout_of(path).is_some_and(|layout| layout.import_paths.is_some())
+}
+
+pub fn is_build_folder(name: &str) -> bool {
+    all(|layout| layout.build_folders).any(|folder| folder == name)
+}
+
 pub fn is_source_root(name: &str) -> bool {
     all(|layout| layout.source_roots).any(|root| root == name)
 }
@@ -114,11 +151,7 @@ pub fn is_file_name(name: &str) -> bool {
 
 /// For the path of an installed file, its language's rules and the module's own path.
 pub fn installed_module(path: &str) -> Option<(&'static InstalledCopies, &str)> {
-    let extension = paths::extension(path);
-    let mut rules = LAYOUTS
-        .iter()
-        .filter_map(|layout| layout.installed_copies.as_ref());
-    let copies = rules.find(|copies| copies.extension == extension)?;
+    let copies = layout_of(path)?.installed_copies.as_ref()?;
     Some((copies, path.rsplit_once(copies.marker)?.1))
 }
 

@@ -1,8 +1,13 @@
 //! The repository's files, and which of them a report means.
 
+mod attributes;
 mod conventions;
 mod coverage_paths;
+mod digests;
+mod documentation;
+mod generated;
 mod git;
+mod globs;
 mod modules;
 mod ranking;
 mod resolve;
@@ -11,13 +16,25 @@ mod suffix;
 mod test_files;
 mod tree;
 mod walk;
+mod workspace;
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::SystemTime;
 
+use gix_hash::ObjectId;
+use rustc_hash::FxHashMap;
+
+use attributes::Attributes;
+pub use conventions::is_build_folder;
+pub use documentation::is_documentation;
+pub use git::GitPath;
+pub use globs::{Filters, Globs};
 pub use ranking::Context;
 use resolve::{Indexes, Resolver};
 pub use tree::{File, Folder, Tree};
 pub use walk::walk;
+pub use workspace::checkout_below;
 
 pub use crate::ecosystems::looks_like_test;
 use crate::model::{CoverageReport, Suite};
@@ -29,6 +46,16 @@ pub struct Repo {
     /// The root as reports would state it.
     stated_root: String,
     indexes: Indexes,
+    filters: Filters,
+    attributes: OnceLock<Attributes>,
+    digests: OnceLock<FxHashMap<String, String>>,
+}
+
+/// Why no coverage figure or gate counts a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Uncounted {
+    Generated,
+    Ignored,
 }
 
 impl Repo {
@@ -38,22 +65,69 @@ impl Repo {
             tree: walk(root, root),
             stated_root: paths::normalise(&root.to_string_lossy()).into(),
             indexes: Indexes::default(),
+            filters: Filters::default(),
+            attributes: OnceLock::new(),
+            digests: OnceLock::new(),
         }
+    }
+
+    pub fn with_filters(self, filters: Filters) -> Self {
+        Self { filters, ..self }
+    }
+
+    /// Whether `exclude` covers this file or folder.
+    pub fn is_excluded(&self, path: &str) -> bool {
+        self.filters.exclude(path)
     }
 
     /// Where the root is, as git and the forges count: empty unless `--root` names a subfolder.
     pub fn path_in_work_tree(&self) -> String {
-        self.place()
-            .map(|place| place.path.clone())
+        self.in_git()
+            .map(|in_git| in_git.path.clone())
             .unwrap_or_default()
     }
 
     pub fn head_commit(&self) -> Option<String> {
-        Some(self.place()?.checkout.head()?.to_string())
+        Some(self.in_git()?.checkout.head()?.to_string())
     }
 
-    fn place(&self) -> Option<&tree::InCheckout> {
-        self.folder("")?.in_checkout.as_ref()
+    /// When the tested commit was made. A job may commit or merge after its tests, so where the CI
+    /// system names another commit than `HEAD`, the earlier of the two counts.
+    pub fn commit_time(&self, named_by_ci: Option<&str>) -> Option<SystemTime> {
+        let checkout = &self.in_git()?.checkout;
+        let head = checkout.head();
+        let named = named_by_ci.and_then(|commit| ObjectId::from_hex(commit.as_bytes()).ok());
+        let other = named.filter(|named| Some(*named) != head);
+        head.into_iter()
+            .chain(other)
+            .filter_map(|commit| checkout.commit_time(commit))
+            .min()
+    }
+
+    /// Changes whenever one of the component's own tracked files does, documentation aside. None
+    /// with no tracked file.
+    pub fn component_digest(&self, component: &str) -> Option<&str> {
+        let digests = self
+            .digests
+            .get_or_init(|| digests::of_components(&self.tree));
+        digests.get(component).map(String::as_str)
+    }
+
+    /// The paths of the project's own folders, and the names of its own files: the tracked ones,
+    /// where there is a checkout.
+    pub fn own_names(&self) -> impl Iterator<Item = &str> {
+        self.tree.folders.iter().flat_map(|folder| {
+            let names = folder.files.iter().map(|name| &**name);
+            let mut own = names
+                .filter(|name| !folder.is_in_checkout() || folder.tracks(name))
+                .peekable();
+            let path = own.peek().map(|_| folder.path.as_str());
+            path.into_iter().chain(own)
+        })
+    }
+
+    fn in_git(&self) -> Option<&GitPath> {
+        self.folder("")?.in_git.as_ref()
     }
 
     pub fn folder(&self, path: &str) -> Option<&Folder> {
@@ -71,6 +145,30 @@ impl Repo {
     }
 }
 
+/// Files that coverage does not count.
+impl Repo {
+    /// For one path, which need not be the repository's. This may open the file.
+    pub fn left_out_of_coverage(&self, path: &str) -> Option<Uncounted> {
+        if self.ignores_coverage_of(path) {
+            return Some(Uncounted::Ignored);
+        }
+        generated::is_generated(self.file(path)?, self.attributes()).then_some(Uncounted::Generated)
+    }
+
+    pub fn ignores_coverage_of(&self, path: &str) -> bool {
+        self.filters.ignore_coverage_of(path)
+    }
+
+    /// For all the files of a run, in order of path. Of very many, only some are opened.
+    pub fn generated_among<'p>(&self, paths: impl Iterator<Item = &'p str>) -> Vec<File<'_>> {
+        generated::among(paths, &self.tree, self.attributes())
+    }
+
+    fn attributes(&self) -> &Attributes {
+        self.attributes.get_or_init(|| Attributes::read(&self.tree))
+    }
+}
+
 /// Mapping what reports state.
 impl Repo {
     /// For the paths that the report at this path states.
@@ -82,7 +180,7 @@ impl Repo {
         }
     }
 
-    /// Builds the index of names ahead of need, while no reader is waiting for it.
+    /// Builds the index of names ahead of need, so that readers wait less for it.
     pub fn index_names(&self) {
         self.resolver().suffixes();
     }

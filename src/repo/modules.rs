@@ -4,23 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::tree::Tree;
 use crate::ecosystems::LAYOUTS;
-use crate::ecosystems::layout::ImportPaths;
 use crate::paths;
 
 pub struct Modules {
     /// By import path. An example or a fork can repeat one, so there may be several.
     folders: FxHashMap<String, Vec<String>>,
-}
-
-fn rules() -> impl Iterator<Item = &'static ImportPaths> {
-    LAYOUTS
-        .iter()
-        .filter_map(|layout| layout.import_paths.as_ref())
-}
-
-/// Whether reports name such a file by its import path.
-pub fn is_imported(path: &str) -> bool {
-    rules().any(|rule| rule.extension == paths::extension(path))
 }
 
 /// Whether a path starts with a host, as `example.com/shop` does, and so is no folder's.
@@ -32,7 +20,7 @@ pub fn names_host(path: &str) -> bool {
 impl Modules {
     pub fn new(tree: &Tree) -> Self {
         let mut folders = FxHashMap::<String, Vec<String>>::default();
-        for rule in rules() {
+        for rule in LAYOUTS.iter().flat_map(|layout| &layout.import_paths) {
             for folder in &tree.folders {
                 if let Some(text) = folder
                     .file(rule.manifest)

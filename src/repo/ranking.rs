@@ -31,6 +31,17 @@ impl<'a> Context<'a> {
             component,
         }
     }
+
+    /// The folder in whose build folder the report lies, else its component. Gradle needs no
+    /// manifest in a module.
+    pub fn module(&self) -> &'a str {
+        let inside =
+            paths::ancestors(self.folder).take_while(|folder| folder.len() > self.component.len());
+        let outermost = inside
+            .filter(|folder| conventions::is_build_folder(paths::split(folder).1))
+            .last();
+        outermost.map_or(self.component, |build| paths::split(build).0)
+    }
 }
 
 /// A file that a stated path may mean.

@@ -4,7 +4,7 @@
 //! `/app/src/cart.js` in a container, `example.com/shop/cart.go` as an import. The exact readings
 //! are tried first. Failing those, the file whose path ends most like the stated one is taken.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -24,6 +24,8 @@ pub struct Indexes {
     /// Components by their folder's name.
     components: OnceLock<FxHashMap<String, String>>,
     shortlists: Shortlists,
+    /// What files declare, by their ids.
+    packages: Mutex<FxHashMap<usize, Option<String>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -95,7 +97,7 @@ impl<'a> Resolver<'a> {
             }
         } else if let Some(file) = self.near(stated, context) {
             return Some(exact(file));
-        } else if modules::is_imported(stated) && !self.modules().is_empty() {
+        } else if conventions::is_imported(stated) && !self.modules().is_empty() {
             let path = self.modules().path_of(stated, context.component);
             let file = path.and_then(|path| self.tree.file(&path));
             if file.is_some() || modules::names_host(stated) {
@@ -105,7 +107,63 @@ impl<'a> Resolver<'a> {
         if conventions::is_system_path(stated) {
             return None;
         }
-        self.by_ending(stated.trim_start_matches("../"), context)
+        let stated = stated.trim_start_matches("../");
+        let found = self.by_ending(stated, context);
+        if paths::is_absolute(stated) || conventions::package_reader(stated).is_none() {
+            return found;
+        }
+        self.prefer_own_module(found, stated, context)
+    }
+
+    /// A report in a module's build folder that says `com/acme/Cart.java` means that module's file,
+    /// in whatever folder, unless that declares another package: the report may sum up many modules.
+    fn prefer_own_module(
+        &self,
+        found: Option<Match<'a>>,
+        stated: &str,
+        context: &Context,
+    ) -> Option<Match<'a>> {
+        let module = context.module();
+        let is_own = |found: &Match| {
+            found.file.component() == context.component
+                && paths::below(module, &found.file.folder.path).is_some()
+        };
+        if found.is_some_and(|found| found.is_certain && is_own(&found))
+            || (module.is_empty() && found.is_none())
+        {
+            return found;
+        }
+        let package = paths::split(stated).0;
+        let own = self.below(module, stated, context).filter(is_own);
+        let own = own.filter_map(|own| match self.declared_package(own.file) {
+            Some(declared) => (declared == package).then_some(Match {
+                is_certain: true,
+                ..own
+            }),
+            None if module.is_empty() => None,
+            None => Some(own),
+        });
+        let own: Vec<_> = own.collect();
+        if own.is_empty() {
+            found
+        } else {
+            ranking::best(&own, stated, context)
+        }
+    }
+
+    fn declared_package(&self, file: File) -> Option<String> {
+        let known = || {
+            self.indexes
+                .packages
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        if let Some(package) = known().get(&file.id()) {
+            return package.clone();
+        }
+        let package = conventions::package_reader(file.name)?(&file.read()?);
+        known().insert(file.id(), package.clone());
+        package
     }
 
     /// The source of an installed module, if it lies where packages are built from. Anywhere else,

@@ -1,12 +1,15 @@
 //! The folders and files that a walk saw.
 
 use std::ffi::OsString;
+use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::git::Checkout;
+use super::conventions;
+use super::git::GitPath;
+use crate::ecosystems::looks_like_test;
 use crate::{files, paths};
 
 /// Larger files are generated, and not worth quoting.
@@ -49,6 +52,21 @@ impl Tree {
         self.by_path.get(path).map(|at| &self.folders[*at])
     }
 
+    /// A folder and all below it, in order of path.
+    pub fn below(&self, path: &str) -> impl Iterator<Item = &Folder> {
+        // `web-admin` sorts between `web` and `web/src`.
+        let prefix = if path.is_empty() {
+            String::new()
+        } else {
+            format!("{path}/")
+        };
+        let deeper = &self.folders[self.folders.partition_point(|folder| folder.path <= prefix)..];
+        let deeper = deeper
+            .iter()
+            .take_while(move |folder| folder.path.starts_with(&prefix));
+        self.folder(path).into_iter().chain(deeper)
+    }
+
     /// The file at exactly this path.
     pub fn file(&self, path: &str) -> Option<File<'_>> {
         if path.starts_with('/') {
@@ -77,13 +95,8 @@ pub struct Folder {
     pub odd_files: Vec<OsString>,
     /// Links, pipes and the like.
     pub special: Vec<String>,
-    pub(super) in_checkout: Option<InCheckout>,
-}
-
-/// A folder's work tree, and its path from the top of that.
-pub(super) struct InCheckout {
-    pub checkout: Arc<Checkout>,
-    pub path: String,
+    /// None outside a checkout.
+    pub in_git: Option<GitPath>,
 }
 
 impl Folder {
@@ -107,13 +120,33 @@ impl Folder {
     }
 
     pub fn is_in_checkout(&self) -> bool {
-        self.in_checkout.is_some()
+        self.in_git.is_some()
+    }
+
+    /// What git knows of one of its entries.
+    pub fn git_path(&self, name: &str) -> Option<GitPath> {
+        Some(self.in_git.as_ref()?.join(name))
     }
 
     pub fn tracks(&self, name: &str) -> bool {
-        self.in_checkout
-            .as_ref()
-            .is_some_and(|place| place.checkout.tracks(&paths::join(&place.path, name)))
+        self.git_path(name).is_some_and(|path| path.is_tracked())
+    }
+
+    pub fn has_manifest(&self) -> bool {
+        self.files.iter().any(|name| conventions::is_manifest(name))
+    }
+
+    /// Such a folder is the project's own, whatever it is called. It need not have been listed.
+    pub fn tracks_manifest(&self) -> bool {
+        if !self.files.is_empty() {
+            return self
+                .files
+                .iter()
+                .any(|name| conventions::is_manifest(name) && self.tracks(name));
+        }
+        let tracked = self.in_git.iter().flat_map(GitPath::tracked_below);
+        let mut paths = tracked.filter_map(|file| str::from_utf8(file.path).ok());
+        paths.any(|path| !path.contains('/') && conventions::is_manifest(path))
     }
 }
 
@@ -146,6 +179,31 @@ impl<'a> File<'a> {
         }
     }
 
+    /// Whether its source may be shown: a report could name `.env`, and a comment is public. With no
+    /// checkout to say what is published anyway, only what is visibly code may be.
+    pub fn may_quote(&self, is_measured: impl FnOnce() -> bool) -> bool {
+        if self.folder.is_in_checkout() {
+            return self.is_tracked();
+        }
+        let path = self.path();
+        let is_hidden = path.split('/').any(|name| name.starts_with('.'));
+        let is_test = looks_like_test(&path) && conventions::is_code(&path);
+        !is_hidden && (is_test || is_measured())
+    }
+
+    /// The id of its content in git's index, in hexadecimal.
+    pub fn blob_id(&self) -> Option<String> {
+        Some(self.folder.git_path(self.name)?.blob_id()?.to_string())
+    }
+
+    /// The text of its first bytes.
+    pub fn read_start(&self, bytes: usize) -> Option<String> {
+        let mut start = vec![0; bytes];
+        let mut file = std::fs::File::open(self.folder.disk.join(self.name)).ok()?;
+        let length = file.read(&mut start).ok()?;
+        Some(files::decode(&start[..length]).into())
+    }
+
     pub fn read(&self) -> Option<String> {
         let file = std::fs::File::open(self.folder.disk.join(self.name)).ok()?;
         let bytes = files::read_all(file, USUAL_SOURCE_BYTES, MAX_SOURCE_BYTES).ok()?;
@@ -176,7 +234,7 @@ impl Tree {
         let is_component = |folder: &&str| {
             listings[folder]
                 .iter()
-                .any(|name| super::conventions::is_manifest(name))
+                .any(|name| conventions::is_manifest(name))
         };
         let folders = listings.iter().map(|(path, names)| {
             let mut files = names.clone();
@@ -192,7 +250,7 @@ impl Tree {
                 files,
                 odd_files: Vec::new(),
                 special: Vec::new(),
-                in_checkout: None,
+                in_git: None,
             }
         });
         Self::new(folders.collect(), Vec::new(), Vec::new())

@@ -2,28 +2,26 @@
 //!
 //! Dependencies and caches are not entered. Some are known by name (`node_modules`), and some only
 //! by what they hold: any folder with a `pyvenv.cfg` is a virtual environment. So each folder is
-//! listed whole before it is judged, which the usual crates for walking do not offer.
+//! listed whole before it is judged, which the usual crates for walking do not offer. A folder
+//! with a tracked manifest of its own is the project's, and is always entered.
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::conventions;
-use super::git::Checkout;
-use super::tree::{Folder, InCheckout, Tree};
+use super::git::GitPath;
+use super::tree::{Folder, Tree};
 use crate::paths;
 
 /// `start` itself is always entered.
 pub fn walk(root: &Path, start: &Path) -> Tree {
-    let in_checkout = paths::work_tree(start).map(|top| InCheckout {
-        checkout: Arc::new(Checkout::new(top)),
-        path: paths::relative(top, start),
-    });
+    let in_git = paths::work_tree(start).map(|top| GitPath::new(top, paths::relative(top, start)));
     let first = unlisted(
         paths::relative(root, start),
         start.into(),
         "".into(),
-        in_checkout,
+        in_git,
     );
     let walk = Walk {
         start,
@@ -68,15 +66,18 @@ impl Walk<'_> {
         };
         let has_subfolder = |name: &str| subfolders.iter().any(|subfolder| subfolder == name);
         let has_entry = |name: &str| folder.has(name) || has_subfolder(name);
-        if conventions::is_installation(folder.name(), has_entry) && folder.disk != self.start {
+        if conventions::is_installation(folder.name(), has_entry)
+            && folder.disk != self.start
+            && !folder.tracks_manifest()
+        {
             return self.seen().foreign.push(folder.path);
         }
         let build_state = conventions::build_state(has_subfolder);
         for name in &subfolders {
             let child = child_of(&folder, name);
-            if conventions::is_foreign_folder(folder.name(), child.name())
-                || build_state.contains(&child.name())
-            {
+            let is_foreign = conventions::is_foreign_folder(folder.name(), child.name())
+                || build_state.contains(&child.name());
+            if is_foreign && !child.tracks_manifest() {
                 self.seen().foreign.push(child.path);
             } else {
                 scope.spawn(move |scope| self.visit(scope, child));
@@ -98,10 +99,7 @@ fn list(folder: &mut Folder) -> std::io::Result<Vec<OsString>> {
         let name = entry.file_name();
         let kind = entry.file_type()?;
         if name == ".git" {
-            folder.in_checkout = Some(InCheckout {
-                checkout: Arc::new(Checkout::new(&folder.disk)),
-                path: String::new(),
-            });
+            folder.in_git = Some(GitPath::new(&folder.disk, String::new()));
         } else if kind.is_dir() {
             subfolders.push(name);
         } else if kind.is_file() {
@@ -114,11 +112,7 @@ fn list(folder: &mut Folder) -> std::io::Result<Vec<OsString>> {
         }
     }
     folder.files.sort_unstable();
-    if folder
-        .files
-        .iter()
-        .any(|name| conventions::is_manifest(name))
-    {
+    if folder.has_manifest() {
         folder.component = folder.path.as_str().into();
     }
     Ok(subfolders)
@@ -126,24 +120,16 @@ fn list(folder: &mut Folder) -> std::io::Result<Vec<OsString>> {
 
 fn child_of(parent: &Folder, name: &OsStr) -> Folder {
     let text = name.to_string_lossy();
-    let in_checkout = parent.in_checkout.as_ref().map(|place| InCheckout {
-        checkout: Arc::clone(&place.checkout),
-        path: paths::join(&place.path, &text),
-    });
+    let in_git = parent.git_path(&text);
     unlisted(
         paths::join(&parent.path, &text),
         parent.disk.join(name),
         Arc::clone(&parent.component),
-        in_checkout,
+        in_git,
     )
 }
 
-fn unlisted(
-    path: String,
-    disk: PathBuf,
-    component: Arc<str>,
-    in_checkout: Option<InCheckout>,
-) -> Folder {
+fn unlisted(path: String, disk: PathBuf, component: Arc<str>, in_git: Option<GitPath>) -> Folder {
     Folder {
         path,
         disk,
@@ -151,6 +137,6 @@ fn unlisted(
         files: Vec::new(),
         odd_files: Vec::new(),
         special: Vec::new(),
-        in_checkout,
+        in_git,
     }
 }

@@ -270,3 +270,66 @@ fn the_commit_is_found_however_git_stores_it() {
         is_found();
     }
 }
+
+fn jacoco(ran: u8) -> String {
+    format!(
+        r#"<report><package name="com/acme"><sourcefile name="Util.java"><line nr="1" ci="{ran}"/></sourcefile></package></report>"#
+    )
+}
+
+#[test]
+fn a_report_in_a_modules_build_folder_means_that_modules_file() {
+    let files = [
+        "api/src/main/java/Util.java",
+        "web/src/main/java/acme/Util.java",
+    ];
+    for manifests in [
+        &["api/build.gradle", "web/build.gradle"][..],
+        &["build.gradle"],
+    ] {
+        for text in ["", "package com.acme;\n"] {
+            let workspace = Workspace::with(&[
+                ("api/build/reports/jacoco.xml", &jacoco(1)),
+                ("web/build/reports/jacoco.xml", &jacoco(0)),
+                (files[0], text),
+                (files[1], text),
+            ]);
+            let run = workspace.sources(manifests).run(&[]);
+            assert_eq!(
+                files.map(|file| run.lines_of(file)),
+                [Some([1, 1]), Some([0, 1])],
+                "{manifests:?} {text:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_modules_file_of_another_package_is_not_meant() {
+    let workspace = Workspace::with(&[
+        ("app/build/reports/jacoco.xml", &jacoco(1)),
+        ("app/src/com/acme/app/Util.java", "package com.acme.app;\n"),
+        ("lib/src/com/acme/Util.java", "package com.acme;\n"),
+    ]);
+    let run = workspace
+        .sources(&["app/build.gradle", "lib/build.gradle"])
+        .run(&[]);
+    assert_eq!(run.lines_of("lib/src/com/acme/Util.java"), Some([1, 1]));
+}
+
+#[test]
+fn the_reports_folder_tells_which_modules_class_ran() {
+    let report = r#"<testsuite><testcase classname="acme.CartTest" name="adds"/></testsuite>"#;
+    let files = [
+        "api/src/test/java/acme/CartTest.java",
+        "web/src/test/java/acme/CartTest.java",
+    ];
+    let workspace = Workspace::with(&[("web/build/test-results/TEST-acme.CartTest.xml", report)]);
+    assert_eq!(
+        column(
+            &workspace.sources(&files).run(&[]).results["tests"],
+            "sourceFile"
+        ),
+        [files[1]]
+    );
+}
