@@ -26,6 +26,8 @@ inputs:
     description: "The settings file. By default debrief.toml in the root, if it is there (file)."
   exclude:
     description: "Leave matching files and folders out of the search (glob, one on each line)."
+  ignore-coverage:
+    description: "Source files that no coverage figure or gate counts (glob, one on each line)."
   verbose:
     description: "Log what was decided and why, on standard error (true or false)."
   output:

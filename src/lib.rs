@@ -43,7 +43,8 @@ use model::{Ending, EndingSource, Status};
 use output::markdown::Templates;
 pub use output::results::schema as results_schema;
 use platform::Platform;
-pub use repo::Repo;
+use repo::Filters;
+pub use repo::{Repo, checkout_below, is_documentation};
 pub use secrets::Secrets;
 use settings::Settings;
 use verdict::{Facts, Policy};
@@ -76,12 +77,18 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
         outcome,
         source: EndingSource::Setting,
     });
-    let repo = Repo::open(&settings.root);
+    let filters = Filters::new(
+        &settings.exclude,
+        &settings.ignore_coverage,
+        &settings.root,
+        &settings.here,
+    )?;
+    let repo = Repo::open(&settings.root).with_filters(filters);
     let platform = Platform::detect(env, settings, &repo)?;
-    let (fetched, evidence) = platform.fetch_during(|| collect::collect(settings, &repo, secrets));
-    let evidence = platform.audit(evidence?);
+    let (fetched, collected) = platform.fetch_during(|| collect::read(settings, &repo, secrets));
     let about = about::about(settings, env, &repo, fetched.job.as_ref())?;
     let ending = ending.or(fetched.ending);
+    let evidence = platform.audit(collected?.finish(ending.as_ref(), about.commit.as_deref()));
     let diff = fetched.diff.map(|diff| diff::place(diff, &repo));
 
     let trusts_source = repo

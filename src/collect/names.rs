@@ -1,7 +1,11 @@
-//! What a file's name says, before it is opened.
+//! What a name says, before anything is opened.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
 
 use crate::paths;
-use crate::readers::Claim;
+use crate::readers::{self, Claim};
 
 /// Sources, documents and binaries.
 const OTHER_EXTENSIONS: &str = "\
@@ -21,60 +25,61 @@ const OTHER_NAMES: &[&str] = &[
     crate::stored::names::EVIDENCE,
 ];
 
-/// Tools' default names for reports; `*` stands for any text.
-const CONVENTIONAL: &[&str] = &[
-    "test-*.xml",
-    "junit*.xml",
-    "*.junit.xml",
-    "*-junit.xml",
-    "*_junit.xml",
-    "*.trx",
-    "*.tap",
-    "test-results.xml",
-    "testresult.xml",
-    "testresults.xml",
-    "testng-results.xml",
-    "pytest.xml",
-    "rspec.xml",
-    "ctrf*.json",
-    "cucumber-report.json",
-    "cucumber.json",
-    "lcov.info",
-    "*.lcov",
-    "coverage.xml",
-    "cobertura*.xml",
-    "*.cobertura.xml",
-    "*.opencover.xml",
-    "clover.xml",
-    "jacoco*.xml",
-    "coverage.out",
-    "cover.out",
-    "coverage-final.json",
-    ".resultset.json",
-    "*.cdx.json",
-    "*.spdx.json",
-    "bom.json",
-    "sbom.json",
+/// What debrief calls a file while it writes it. A killed run leaves one behind.
+const TEMPORARY_PREFIX: &str = ".debrief-";
+/// As in `test-results`, `surefire-reports` and `bazel-testlogs`.
+const RESULTS_WORDS: &[&str] = &[
+    "results",
+    "reports",
+    "testresults",
+    "testlogs",
+    "coverage",
+    "junit",
 ];
+/// TestNG's.
+const RESULTS_FOLDER: &str = "test-output";
 
-static OTHER: std::sync::LazyLock<rustc_hash::FxHashSet<&str>> =
-    std::sync::LazyLock::new(|| OTHER_EXTENSIONS.split_whitespace().collect());
+pub fn may_be_report(path: &str) -> bool {
+    static OTHER: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| OTHER_EXTENSIONS.split_whitespace().collect());
+    let name = paths::split(path).1;
+    !OTHER.contains(paths::extension(name)) && !OTHER_NAMES.contains(&name) && !is_temporary(name)
+}
 
-/// `None` for a file that cannot be a report.
-pub fn claim(name: &str) -> Option<Claim> {
-    if OTHER.contains(paths::extension(name)) || OTHER_NAMES.contains(&name) {
-        return None;
-    }
-    let name = name.to_ascii_lowercase();
-    let fits = |pattern: &&str| match pattern.split_once('*') {
-        Some((start, end)) => name
-            .strip_prefix(start)
-            .is_some_and(|rest| rest.ends_with(end)),
-        None => name == **pattern,
-    };
-    Some(if CONVENTIONAL.iter().any(fits) {
+pub fn is_temporary(name: &str) -> bool {
+    name.starts_with(TEMPORARY_PREFIX)
+}
+
+pub fn claim(name: &str) -> Claim {
+    if readers::is_conventional_name(&name.to_ascii_lowercase()) {
         Claim::Conventional
     } else {
         Claim::None
-    })
+    }
+}
+
+/// Whether runners or people give this name to a folder of reports.
+pub fn is_results_folder(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name == RESULTS_FOLDER
+        || name
+            .split(['-', '_', '.'])
+            .any(|word| RESULTS_WORDS.contains(&word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_cannot_be_a_report_is_skipped_by_name() {
+        assert!(may_be_report("out/cover.txt") && may_be_report("results"));
+        assert!(!may_be_report("src/junit.rs") && !may_be_report("out/.debrief-x1Yz"));
+    }
+
+    #[test]
+    fn a_results_folder_is_known_by_a_whole_word() {
+        assert!(is_results_folder("TestResults") && is_results_folder("bazel-testlogs"));
+        assert!(!is_results_folder("result") && !is_results_folder("pgdata"));
+    }
 }

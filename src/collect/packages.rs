@@ -1,57 +1,57 @@
 //! Makes one inventory of several SBOMs.
 
-use crate::model::{Problem, Sbom};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-pub fn merge(sboms: Vec<(String, Sbom)>, problems: &mut Vec<Problem>) -> Option<Sbom> {
-    let sboms = sboms.into_iter().map(|(path, sbom)| {
+use crate::model::{Package, Problem, Sbom};
+
+/// Each SBOM comes with its path.
+pub fn merge(sboms: Vec<(String, Sbom)>) -> (Option<Sbom>, Vec<Problem>) {
+    let mut merged = None::<Sbom>;
+    let mut problems = Vec::new();
+    for (path, sbom) in sboms {
         if !sbom.strays.is_empty() {
             problems.push(Problem::UnlistedPackage {
                 path,
                 vulnerabilities: sbom.strays.clone(),
             });
         }
-        sbom
-    });
-    let mut all = sboms.reduce(|mut all, sbom| {
-        all.packages.extend(sbom.packages);
-        all.scanned |= sbom.scanned;
-        sbom.vulnerabilities
-            .iter()
-            .for_each(|(id, severity)| all.record(id, *severity));
-        all
-    })?;
-    drop_repeats(&mut all);
-    for package in &mut all.packages {
+        match &mut merged {
+            Some(merged) => merged.absorb(sbom),
+            None => merged = Some(sbom),
+        }
+    }
+    (merged.map(each_package_once), problems)
+}
+
+fn each_package_once(mut sbom: Sbom) -> Sbom {
+    absorb_repeats(&mut sbom.packages);
+    for package in &mut sbom.packages {
         package.licenses.sort_unstable();
         package.licenses.dedup();
         for vulnerability in &mut package.vulnerabilities {
-            vulnerability.severity = all.vulnerabilities[&vulnerability.id];
+            if let Some(highest) = sbom.vulnerabilities.get(&vulnerability.id) {
+                vulnerability.severity = *highest;
+            }
         }
         package.vulnerabilities.sort_unstable();
         package.vulnerabilities.dedup();
     }
-    Some(all)
+    sbom
 }
 
 /// The first entry for a package takes over what later ones add.
-fn drop_repeats(sbom: &mut Sbom) {
-    let mut first_at = rustc_hash::FxHashMap::with_capacity_and_hasher(
-        sbom.packages.len(),
-        rustc_hash::FxBuildHasher,
-    );
-    let firsts: Vec<_> = sbom
-        .packages
-        .iter()
-        .enumerate()
-        .map(|(at, package)| *first_at.entry(package.identity()).or_insert(at))
+fn absorb_repeats(packages: &mut Vec<Package>) {
+    let mut first_entries = FxHashMap::with_capacity_and_hasher(packages.len(), FxBuildHasher);
+    let entries = packages.iter().enumerate();
+    let firsts: Vec<_> = entries
+        .map(|(at, package)| *first_entries.entry(package.identity()).or_insert(at))
         .collect();
-    for (at, first) in firsts.iter().enumerate().filter(|(at, first)| at != *first) {
-        let repeat = std::mem::take(&mut sbom.packages[at]);
-        sbom.packages[*first].licenses.extend(repeat.licenses);
-        sbom.packages[*first]
-            .vulnerabilities
-            .extend(repeat.vulnerabilities);
+    for (at, first) in firsts.iter().copied().enumerate() {
+        if first != at {
+            let repeat = std::mem::take(&mut packages[at]);
+            packages[first].absorb(repeat);
+        }
     }
     let mut is_first = firsts.iter().enumerate().map(|(at, first)| at == *first);
-    sbom.packages.retain(|_| is_first.next() == Some(true));
+    packages.retain(|_| is_first.next() == Some(true));
 }

@@ -37,13 +37,16 @@ macro_rules! catalogue {
 
 catalogue! {
     ReportUnread = Error "observe.report_unread"
-        "A report was rejected; the others are still read. If it ends early or is empty, its writer died, often from a timeout or the memory limit. If it is not valid XML or JSON, two processes probably wrote to it: give each shard its own file";
+        "A report was rejected; the others are still read. If it ends early or is empty, its writer died, often from a timeout or the memory limit. If it is not valid XML or JSON, two processes probably wrote to it: give each shard its own file. A link such as `bazel-testlogs` is never followed: name it, or `exclude` it";
 
     NoReport = Error "observe.no_report"
         "Nothing was found. [Make the runner write a report](formats.md#making-a-runner-write-a-report). If the message says that yours was left out, name the file. The container action cannot see `/tmp`";
 
     PathUnmatched = Error "observe.path_unmatched"
         "A path, folder or glob that you named leads to no report";
+
+    RunTooLarge = Error "observe.run_too_large"
+        "The reports together have more than 100,000 files, 5,000,000 cases or 20,000,000 distinct lines. Judge parts of them in separate jobs";
 
     NoTests = Error "observe.no_tests"
         "The test reports have no case, or no test ran where the baseline's did. Check the runner's filters. If it is expected, set `allow-empty`";
@@ -77,8 +80,14 @@ catalogue! {
     OutsideRepository = Issue "coverage.outside_repository"
         "Coverage names files that the repository lacks. Check out the sources in this job. Otherwise they are dependencies or generated files, or two files fit one path equally well";
 
+    Stale = Issue "observe.report_stale"
+        "Reports of an earlier run were [left out](formats.md#stale-reports). Delete them before the tests run, or keep them out of the cache";
+
+    SettingsUnread = Issue "settings.file_unread"
+        "There is a `debrief.toml` below the root, and only the root's is read. Move what it sets there, or name it with `config`";
+
     FileSkipped = Issue "observe.file_skipped"
-        "Something with a report's name is a link or a special file. Name it to have it read";
+        "A build folder is a link, so a report behind it would be missed. Name it to have it searched, or `exclude` it";
 
     FolderUnread = Issue "observe.folder_unread"
         "A folder cannot be listed, so a report in it would be missed";

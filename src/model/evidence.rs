@@ -45,7 +45,7 @@ impl Evidence {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Tests,
     Coverage,
@@ -59,6 +59,20 @@ pub struct ReportFile {
     pub format: &'static str,
     pub kind: Kind,
     pub producer: String,
+    /// The paths of identical test reports, for which this one stands.
+    pub copies: Vec<String>,
+}
+
+impl ReportFile {
+    pub fn new(path: String, format: &'static str, kind: Kind) -> Self {
+        Self {
+            path,
+            format,
+            kind,
+            producer: String::new(),
+            copies: Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -82,6 +96,10 @@ pub struct Coverage {
     /// In order of path.
     pub files: Vec<CoveredFile>,
     pub totals: Totals,
+    /// How many measured files count nowhere, because a tool wrote them.
+    pub generated: usize,
+    /// How many do not because of `ignore-coverage`.
+    pub ignored: usize,
 }
 
 impl Coverage {

@@ -2,13 +2,14 @@
 //!
 //! Nothing is shortened here: secrets are blanked first, and then each output cuts to its own size.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::catalogue::Code;
 use super::ending::Ending;
 use super::gate::{Gate, Lack};
+use super::left_out::LeftOut;
 use super::rejection::Rejection;
+use super::run_limit::RunLimit;
 use super::test::{Crash, ID_SEPARATOR};
 use crate::text::{counted, grouped, one_line, some_of};
 
@@ -39,6 +40,28 @@ pub enum Problem {
         /// What else may be the cause, on this CI system.
         hint: Option<&'static str>,
     },
+    /// A link or a pipe that is named like a report, or like a folder of them.
+    LinkUnread {
+        path: String,
+    },
+    /// A folder that is named for reports.
+    ResultsUnread {
+        path: String,
+        cause: String,
+    },
+    RunTooLarge(RunLimit),
+    Stale {
+        paths: Vec<String>,
+    },
+    /// The job has other reports, and of its tests only an earlier run's.
+    OnlyStaleTests {
+        reports: Vec<String>,
+    },
+    /// Settings files below the root.
+    SettingsUnread {
+        paths: Vec<String>,
+    },
+    /// A link that is named like a build folder.
     FileSkipped {
         path: String,
     },
@@ -95,10 +118,6 @@ pub enum Problem {
     },
 }
 
-/// Folders and likely reports that the search left out, by reason.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct LeftOut(pub BTreeMap<&'static str, BTreeSet<String>>);
-
 impl Problem {
     pub fn code(&self) -> Code {
         match self {
@@ -106,6 +125,11 @@ impl Problem {
             Self::UnsupportedSbom { .. } => Code::UnsupportedSbom,
             Self::PathUnmatched { .. } => Code::PathUnmatched,
             Self::NoReport { .. } => Code::NoReport,
+            Self::LinkUnread { .. } | Self::ResultsUnread { .. } => Code::ReportUnread,
+            Self::RunTooLarge(_) => Code::RunTooLarge,
+            Self::Stale { .. } => Code::Stale,
+            Self::OnlyStaleTests { .. } => Code::NoTests,
+            Self::SettingsUnread { .. } => Code::SettingsUnread,
             Self::FileSkipped { .. } => Code::FileSkipped,
             Self::FolderUnread { .. } => Code::FolderUnread,
             Self::UnlistedPackage { .. } => Code::UnlistedPackage,
@@ -144,12 +168,15 @@ impl Problem {
         match self {
             Self::ReportUnread { path, .. }
             | Self::UnsupportedSbom { path, .. }
+            | Self::LinkUnread { path }
+            | Self::ResultsUnread { path, .. }
             | Self::FileSkipped { path }
             | Self::FolderUnread { path, .. }
             | Self::UnlistedPackage { path, .. }
             | Self::Crashed { path, .. }
             | Self::Overwritten { path, .. }
             | Self::MissingId { path, .. } => std::slice::from_ref(path),
+            Self::Stale { paths } | Self::SettingsUnread { paths } => paths,
             Self::DuplicateId { files: paths, .. } | Self::OutsideRepository { paths } => paths,
             _ => &[],
         }
@@ -181,7 +208,24 @@ impl Problem {
                     "Check that the tests ran and were told to write a report. {left_out}"
                 );
             }
-            Self::FileSkipped { .. } => "Name it to have it read.",
+            Self::LinkUnread { .. } | Self::FileSkipped { .. } => {
+                "Name it to have it read, or exclude it if it leads to no report."
+            }
+            Self::ResultsUnread { .. } => {
+                "Let this user read it, or exclude it if it holds no report."
+            }
+            Self::RunTooLarge(_) => {
+                "Judge parts of it in separate jobs, or leave reports out with exclude."
+            }
+            Self::Stale { .. } => {
+                "Delete old reports before the tests run. If they are up to date, pass test-outcome or name them."
+            }
+            Self::OnlyStaleTests { .. } => {
+                "Check that the tests ran. If the build found them up to date, pass test-outcome."
+            }
+            Self::SettingsUnread { .. } => {
+                "Move what it sets to the one in the root, or name it with config."
+            }
             Self::FolderUnread { .. } => {
                 "Any report in it was missed; exclude it if it holds none."
             }
@@ -222,11 +266,37 @@ impl fmt::Display for Problem {
             Self::NoReport { folder, .. } => {
                 write!(f, "No report found in {} or below it.", folder_name(folder))
             }
-            Self::FileSkipped { path } => write!(
+            Self::LinkUnread { path } | Self::FileSkipped { path } => write!(
                 f,
                 "{path} is a link or a special file, which the search does not open."
             ),
-            Self::FolderUnread { path, cause } => {
+            Self::RunTooLarge(limit) => write!(
+                f,
+                "The run is past the limit of {limit}, so none of it was judged."
+            ),
+            Self::Stale { paths } => write!(
+                f,
+                "Left out {} written before the tested commit: {}.",
+                counted(paths.len(), "report"),
+                some_of(paths, NAMED)
+            ),
+            Self::OnlyStaleTests { reports } => {
+                let verb = if reports.len() == 1 { "is" } else { "are" };
+                write!(
+                    f,
+                    "No test report is this run's: {} {verb} an earlier run's.",
+                    some_of(reports, NAMED)
+                )
+            }
+            Self::SettingsUnread { paths } => {
+                let verb = if paths.len() == 1 { "is" } else { "are" };
+                write!(
+                    f,
+                    "{} {verb} not read: only the root's settings are.",
+                    some_of(paths, NAMED)
+                )
+            }
+            Self::ResultsUnread { path, cause } | Self::FolderUnread { path, cause } => {
                 write!(f, "The folder {path} cannot be listed: {cause}.")
             }
             Self::UnlistedPackage {
@@ -293,24 +363,6 @@ impl fmt::Display for Problem {
             ),
             Self::Template { fault } => write!(f, "The templates cannot be used: {fault}."),
         }
-    }
-}
-
-impl fmt::Display for LeftOut {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if self.0.is_empty() {
-            return f.write_str(
-                "The search leaves out dependencies, caches and files that git tracks.",
-            );
-        }
-        let reasons = self.0.iter().map(|(reason, paths)| {
-            format!("{} ({reason})", some_of(&Vec::from_iter(paths), NAMED))
-        });
-        write!(
-            f,
-            "The search left out {}. A file that is named is always read.",
-            reasons.collect::<Vec<_>>().join("; ")
-        )
     }
 }
 

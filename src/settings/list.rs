@@ -43,6 +43,10 @@ pub struct Settings {
     #[arg(long, value_name = "GLOB")]
     pub exclude: Vec<String>,
 
+    /// Source files that no coverage figure or gate counts
+    #[arg(long, value_name = "GLOB")]
+    pub ignore_coverage: Vec<String>,
+
     /// Log what was decided and why, on standard error
     #[arg(long)]
     pub verbose: bool,

@@ -14,6 +14,7 @@ pub fn weigh(problems: &[Problem], policy: &Policy) -> Vec<Problem> {
                 is_missing: false, ..
             }
             | Problem::NoReport { .. }
+            | Problem::OnlyStaleTests { .. }
                 if policy.allows_empty => {}
             // An error before it says better why nothing was read.
             Problem::NoReport { .. } if weighed.iter().any(is_error) => {}

@@ -44,7 +44,8 @@ fn what_is_not_this_jobs_result_is_left_out() {
         "fixtures",
     ];
     for folder in folders {
-        workspace.file(&format!("{folder}/junit.xml"), red());
+        let report = format!("{}<!-- {folder} -->", red());
+        workspace.file(&format!("{folder}/junit.xml"), report);
     }
     workspace
         .file("old/junit-results.xml", red())

@@ -154,7 +154,7 @@ mod linux {
         let run = workspace.run(&[]);
         assert_eq!(
             (run.reports(), run.issues(), run.failure("location")),
-            (vec!["report.xml"], vec!["observe.file_skipped"], "")
+            (vec!["report.xml"], vec!["observe.report_unread"], "")
         );
     }
 
@@ -203,7 +203,7 @@ mod linux {
         );
         workspace
             .run(&["--diff=change.diff"])
-            .is("pass")
+            .errs("junit.xml is a link or a special file")
             .shows("not a regular file");
         workspace.run(&["junit.xml"]).errs("not a regular file");
         workspace

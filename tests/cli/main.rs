@@ -8,6 +8,7 @@
 )]
 
 mod baseline;
+mod counting;
 mod coverage;
 mod diff;
 mod discovery;
@@ -29,4 +30,5 @@ mod settings;
 mod stand_in;
 mod support;
 mod templates;
+mod this_run;
 mod verdict;

@@ -3,7 +3,7 @@
 use super::fields::blank_fields;
 use crate::model::{Coverage, CoveredFile, PlacedSuite, ReportFile};
 
-blank_fields!(ReportFile { path, producer } no_text { format, kind });
+blank_fields!(ReportFile { path, producer, copies } no_text { format, kind });
 blank_fields!(PlacedSuite { suite, source, component } no_text { report, source_kind });
-blank_fields!(Coverage { files } no_text { totals });
+blank_fields!(Coverage { files } no_text { totals, generated, ignored });
 blank_fields!(CoveredFile { detail, component } no_text { in_repository, totals });

@@ -1,0 +1,112 @@
+//! Gives each suite of a test report its file and its component.
+
+use std::borrow::Cow;
+
+use rayon::prelude::*;
+
+use super::candidate::Candidate;
+use super::count::{PlacedReport, fold_repeats};
+use crate::model::{PlacedSuite, SourceKind, Suite, TestReport};
+use crate::repo::{Context, Repo};
+use crate::secrets::Secrets;
+use crate::{paths, text};
+
+/// Below this, handing suites to another thread costs more than placing them.
+const SUITES_PER_TASK: usize = 64;
+
+pub struct Placer<'a> {
+    pub repo: &'a Repo,
+    pub secrets: &'a Secrets,
+    pub retries: bool,
+}
+
+impl Placer<'_> {
+    pub fn place(
+        &self,
+        report: TestReport,
+        candidate: &Candidate,
+        format: &'static str,
+        size: usize,
+    ) -> PlacedReport {
+        let context = self.repo.context(&candidate.path);
+        let mut suites = report.suites;
+        if self.retries {
+            suites = fold_repeats(suites, format == "junit");
+        }
+        suites.retain(|suite| !suite.cases.is_empty());
+        let suites = suites.into_par_iter().with_min_len(SUITES_PER_TASK);
+        PlacedReport {
+            suites: suites
+                .map(|suite| self.place_suite(suite, &candidate.path, &context))
+                .collect(),
+            path: candidate.path.clone(),
+            disk: candidate.disk.clone(),
+            size,
+            started: report.started,
+            format,
+            component: context.component.into(),
+            producer: report.producer,
+            crashes: report.crashes,
+            ..PlacedReport::default()
+        }
+    }
+
+    fn place_suite(&self, mut suite: Suite, report: &str, context: &Context) -> PlacedSuite {
+        let file = self.repo.test_file(&suite, context);
+        let component = match file {
+            Some(file) => file.component(),
+            None => match self.repo.go_package(&suite.class, context) {
+                Some(folder) => self.repo.component_of(&folder),
+                None => context.component,
+            },
+        };
+        scrub(&mut suite, self.secrets);
+        let (source, source_kind) = if let Some(file) = file {
+            (file.path(), SourceKind::Repository)
+        } else if let Some(stated) = suite.stated_file() {
+            (paths::normalise(stated).into(), SourceKind::Stated)
+        } else {
+            (report.into(), SourceKind::Report)
+        };
+        PlacedSuite {
+            suite,
+            report: 0,
+            source,
+            source_kind,
+            component: component.into(),
+        }
+    }
+}
+
+/// Colour codes are no part of a name. A failure's text is blanked before it is explained, and so cut.
+fn scrub(suite: &mut Suite, secrets: &Secrets) {
+    if let Cow::Owned(scope) = text::clean(&suite.scope) {
+        suite.scope = scope;
+    }
+    for case in &mut suite.cases {
+        if let Cow::Owned(name) = text::clean(&case.name) {
+            case.name = name.into();
+        }
+    }
+    for detail in suite
+        .cases
+        .iter_mut()
+        .filter_map(|case| case.detail.as_deref_mut())
+    {
+        let sides = detail
+            .sides
+            .iter_mut()
+            .flat_map(|(expected, actual)| [expected, actual]);
+        let texts = [
+            &mut detail.message,
+            &mut detail.kind,
+            &mut detail.text,
+            &mut detail.output,
+            &mut detail.file,
+        ];
+        texts
+            .into_iter()
+            .chain(sides)
+            .for_each(|text| secrets.scrub(text));
+    }
+}

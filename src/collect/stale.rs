@@ -1,0 +1,198 @@
+//! Reports that an earlier run left behind.
+//!
+//! A kept `target/` holds last week's green report, and today's build does not compile. That report
+//! is stale: it was written before the tested commit was made, and a tracked file of its component
+//! is newer. Each half spares healthy jobs. In a fresh clone every file is newer than a downloaded
+//! report, but the commit is not; whoever tests and then commits has no newer file.
+//!
+//! Build tools also skip tests whose inputs are unchanged, and keep their reports. So where the tests
+//! are known to have succeeded, a component with no fresh report of a kind has its stale passing
+//! ones count.
+
+use std::time::{Duration, SystemTime};
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::candidate::{Candidate, last_written};
+use super::read::{Age, Reader, Reading};
+use crate::model::{Ending, Outcome, StepOutcome};
+use crate::paths;
+use crate::readers::Report;
+use crate::repo::{Folder, Repo};
+
+/// Reproducible builds date their files to 1970, or to 1980 for zip's sake. This is 1981.
+const FIRST_REAL_TIME: Duration = Duration::from_secs(347_155_200);
+/// Archives and some file systems round times down to this.
+const COARSE_CLOCK: Duration = Duration::from_secs(2);
+/// Other file systems read a clock that lags by a tick.
+const CLOCK_TICK: Duration = Duration::from_millis(20);
+
+pub struct Staleness<'a> {
+    pub repo: &'a Repo,
+    pub ending: Option<&'a Ending>,
+    /// The one that was tested.
+    pub commit: Option<&'a str>,
+}
+
+impl Staleness<'_> {
+    pub fn tests_succeeded(&self) -> bool {
+        self.ending
+            .is_some_and(|ending| ending.outcome == StepOutcome::Success)
+    }
+
+    /// Reads or leaves out each report that was put off for its age.
+    pub fn settle(
+        &self,
+        candidates: &[Candidate],
+        mut readings: Vec<Reading>,
+        reader: &Reader,
+    ) -> Vec<Reading> {
+        let old = readings
+            .iter()
+            .enumerate()
+            .filter_map(|(at, reading)| match reading {
+                Reading::Old(written) => Some((at, *written)),
+                _ => None,
+            });
+        let old: Vec<_> = old.collect();
+        if !old.is_empty() {
+            let (stale, fresh) = self.split(old, candidates);
+            read_again(&mut readings, &fresh, candidates, reader, Age::Fresh);
+            let kinds = candidates.iter().zip(&readings);
+            let has_fresh: FxHashSet<_> = kinds
+                .filter_map(|(candidate, reading)| {
+                    Some((self.component(candidate), reading.kind()?))
+                })
+                .collect();
+            let is_up_to_date = |candidate: &Candidate, report: &Report| {
+                self.tests_succeeded()
+                    && passes(report)
+                    && !has_fresh.contains(&(self.component(candidate), report.kind()))
+            };
+            read_again(
+                &mut readings,
+                &stale,
+                candidates,
+                reader,
+                Age::Stale(&is_up_to_date),
+            );
+        }
+        readings
+    }
+
+    /// The places of the stale ones, and of the others.
+    fn split(
+        &self,
+        old: Vec<(usize, SystemTime)>,
+        candidates: &[Candidate],
+    ) -> (Vec<usize>, Vec<usize>) {
+        let commit = self
+            .repo
+            .commit_time(self.commit)
+            .filter(|commit| *commit <= SystemTime::now());
+        let mut last_changes = FxHashMap::default();
+        let mut stale = Vec::new();
+        let mut fresh = Vec::new();
+        for (at, written) in old {
+            let component = self.component(&candidates[at]);
+            let mut last_change = || {
+                *last_changes
+                    .entry(component)
+                    .or_insert_with(|| self.last_change(component))
+            };
+            if commit.is_some_and(|commit| is_before(written, commit))
+                && last_change().is_some_and(|changed| is_before(written, changed))
+            {
+                stale.push(at);
+            } else {
+                log::debug!(
+                    "{} is not stale: the tested commit, or all of its component's files, are older",
+                    candidates[at].path
+                );
+                fresh.push(at);
+            }
+        }
+        (stale, fresh)
+    }
+
+    fn component(&self, candidate: &Candidate) -> &str {
+        self.repo.component_of(paths::split(&candidate.path).0)
+    }
+
+    /// When a tracked file of a component was last written. Those of the components inside it count,
+    /// since a workspace's report is of its members. A build can write a manifest of its own, so a
+    /// component with no tracked file is part of the one around it.
+    fn last_change(&self, component: &str) -> Option<SystemTime> {
+        let folders: Vec<_> = self.repo.tree.below(component).collect();
+        let own = folders.into_par_iter().filter_map(last_change_in).max();
+        if own.is_none() && !component.is_empty() {
+            return self.last_change(self.repo.component_of(paths::split(component).0));
+        }
+        own
+    }
+}
+
+fn read_again(
+    readings: &mut [Reading],
+    places: &[usize],
+    candidates: &[Candidate],
+    reader: &Reader,
+    age: Age,
+) {
+    let chosen: Vec<_> = places.iter().map(|at| &candidates[*at]).collect();
+    for (at, reading) in places.iter().zip(reader.read_all(&chosen, age)) {
+        readings[*at] = reading;
+    }
+}
+
+fn last_change_in(folder: &Folder) -> Option<SystemTime> {
+    let tracked = folder.files.iter().filter(|name| folder.tracks(name));
+    tracked
+        .filter_map(|name| last_written(&folder.disk.join(&**name)))
+        .max()
+}
+
+/// Whether a file's time shows that it was written before `moment`.
+fn is_before(written: SystemTime, moment: SystemTime) -> bool {
+    let since_1970 = written
+        .duration_since(SystemTime::UNIX_EPOCH)
+        .unwrap_or_default();
+    let doubt = if since_1970.subsec_nanos() == 0 {
+        COARSE_CLOCK
+    } else {
+        CLOCK_TICK
+    };
+    since_1970 >= FIRST_REAL_TIME && moment.duration_since(written).is_ok_and(|gap| gap > doubt)
+}
+
+fn passes(report: &Report) -> bool {
+    match report {
+        Report::Tests(report) => {
+            report.crashes.is_empty() && report.cases().all(|case| case.outcome <= Outcome::Skip)
+        }
+        Report::Coverage(_) | Report::Sbom(_) => true,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn at(milliseconds: u64) -> SystemTime {
+        SystemTime::UNIX_EPOCH
+            + Duration::from_secs(1_700_000_000)
+            + Duration::from_millis(milliseconds)
+    }
+
+    #[test]
+    fn a_rounded_or_made_up_time_proves_less() {
+        assert!(is_before(at(100), at(1_000)));
+        assert!(!is_before(at(0), at(1_000)));
+        assert!(is_before(at(0), at(3_000)));
+        assert!(!is_before(
+            SystemTime::UNIX_EPOCH + Duration::from_secs(1),
+            at(0)
+        ));
+    }
+}
