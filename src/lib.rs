@@ -9,6 +9,7 @@
 mod about;
 mod ci;
 mod collect;
+mod command;
 mod compare;
 mod console;
 pub mod diff;
@@ -39,7 +40,7 @@ use anyhow::Result;
 
 use env::Env;
 pub use explain::Explainer;
-use model::{Ending, EndingSource, Status};
+use model::{Ending, Status};
 use output::markdown::Templates;
 pub use output::results::schema as results_schema;
 use platform::Platform;
@@ -73,16 +74,13 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
         console::show_log(env);
         settings.log_sources();
     }
-    let ending = settings.test_outcome.map(|outcome| Ending {
-        outcome,
-        source: EndingSource::Setting,
-    });
     let filters = Filters::new(
         &settings.exclude,
         &settings.ignore_coverage,
         &settings.root,
         &settings.here,
     )?;
+    let ending = Ending::of(command::run(settings, secrets), settings.test_outcome);
     let repo = Repo::open(&settings.root).with_filters(filters);
     let platform = Platform::detect(env, settings, &repo)?;
     let (fetched, collected) = platform.fetch_during(|| collect::read(settings, &repo, secrets));

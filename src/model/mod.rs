@@ -1,6 +1,7 @@
 //! Plain data that every stage shares. Nothing here imports a stage.
 
 mod catalogue;
+mod command;
 mod comparison;
 mod coverage;
 mod diff;
@@ -22,6 +23,7 @@ mod suite;
 mod test;
 
 pub use catalogue::*;
+pub use command::*;
 pub use comparison::*;
 pub use coverage::*;
 pub use diff::*;

@@ -5,7 +5,7 @@
 use std::fmt;
 
 use super::catalogue::Code;
-use super::ending::Ending;
+use super::ending::{Ending, StepOutcome};
 use super::gate::{Gate, Lack};
 use super::left_out::LeftOut;
 use super::rejection::Rejection;
@@ -189,7 +189,16 @@ impl Problem {
                 "The run did not finish".into()
             }
             Self::Crashed { crash, .. } => format!("{} did not finish", crash.scope),
+            Self::StepFailed(ending) if ending.command().is_some() => ending.to_string(),
             _ => self.to_string(),
+        }
+    }
+
+    /// What the test command said, where its ending is the problem.
+    pub fn last_words(&self) -> &str {
+        match self {
+            Self::StepFailed(ending) => ending.command().map_or("", |run| &run.last_words),
+            _ => "",
         }
     }
 
@@ -338,7 +347,10 @@ impl fmt::Display for Problem {
                 "Only one {path} arrived, and these jobs each kept their own: {}.",
                 some_of(jobs, NAMED)
             ),
-            Self::StepFailed(ending) => write!(f, "{ending}, and no report shows a failed test."),
+            Self::StepFailed(ending) if ending.outcome == StepOutcome::Failure => {
+                write!(f, "{ending}, and no report shows a failed test.")
+            }
+            Self::StepFailed(ending) => write!(f, "{ending}."),
             Self::NothingMeasured { gate, lack } => write!(f, "{gate} cannot be judged: {lack}."),
             Self::DuplicateId { id, cases, files } => write!(
                 f,

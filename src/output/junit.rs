@@ -67,7 +67,12 @@ pub fn write(out: &mut impl Write, view: &View) -> io::Result<()> {
                 attribute(&error.id),
                 attribute(&error.source)
             )?;
-            write_child(out, "error", &error.short_message(), &error.full_message())?;
+            write_child(
+                out,
+                "error",
+                &error.short_message(),
+                &error.with_last_words(),
+            )?;
         }
         members
             .into_iter()

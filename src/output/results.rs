@@ -143,7 +143,7 @@ impl Serialize for Tests<'_> {
         }
         for error in &view.verdict.errors {
             let source_file = &escaped(&error.source)?;
-            let message = error.full_message();
+            let message = error.with_last_words();
             list.serialize_element(&Entry {
                 id: &error.id,
                 source_file,

@@ -55,6 +55,9 @@ impl Page {
         for error in errors.iter().take(MAX_CAUSES) {
             self.line(YELLOW, "ERROR", &error.short_message());
             self.line(DIM, "  Resolution: ", &error.remedy);
+            for line in error.last_words.lines() {
+                self.line(DIM, "  │", line);
+            }
             self.gap();
         }
         for cause in view.causes.iter().take(MAX_CAUSES) {

@@ -2,15 +2,31 @@
 
 use std::ffi::{OsStr, OsString};
 
-use clap::CommandFactory;
 use clap::parser::ValueSource;
+use clap::{Arg, CommandFactory, value_parser};
 
 use super::kind::name_of;
 use super::layer::{Given, Layer, Source};
 use super::list::Settings;
 
-pub fn read(arguments: impl IntoIterator<Item = OsString>) -> Result<Layer, clap::Error> {
-    let matches = Settings::command().try_get_matches_from(arguments)?;
+const COMMAND: &str = "command";
+
+pub struct CommandLine {
+    pub flags: Layer,
+    /// The words after `--`.
+    pub command: Vec<OsString>,
+}
+
+pub fn read(arguments: impl IntoIterator<Item = OsString>) -> Result<CommandLine, clap::Error> {
+    let command = Arg::new(COMMAND)
+        .value_name("COMMAND")
+        .help("Run this first, with no shell. How it ends is the test-outcome")
+        .value_parser(value_parser!(OsString))
+        .num_args(1..)
+        .last(true);
+    let matches = Settings::command()
+        .arg(command)
+        .try_get_matches_from(arguments)?;
     let mut layer = Layer::new();
     for setting in Settings::command().get_arguments() {
         let id = setting.get_id().as_str();
@@ -24,5 +40,9 @@ pub fn read(arguments: impl IntoIterator<Item = OsString>) -> Result<Layer, clap
             layer.insert(name_of(setting).into(), given);
         }
     }
-    Ok(layer)
+    let words = matches.get_raw(COMMAND).unwrap_or_default();
+    Ok(CommandLine {
+        flags: layer,
+        command: words.map(OsStr::to_owned).collect(),
+    })
 }

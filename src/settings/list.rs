@@ -4,6 +4,7 @@
 //! is kept inside the root. Then `UPDATE=1 cargo test packaging` rewrites the action, the schema
 //! and the manual's table.
 
+use std::ffi::OsString;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -188,6 +189,10 @@ pub struct Settings {
     /// How long to wait for each answer from the forge
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = api_timeout, help_heading = "Publishing")]
     pub api_timeout: u64,
+
+    /// The words after `--`. No setting, so that neither the file nor an input can name a program.
+    #[arg(skip)]
+    pub command: Vec<OsString>,
 
     /// The current folder, with its links followed.
     #[arg(skip)]

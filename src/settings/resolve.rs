@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 
 use super::error::Error;
+use super::flags::CommandLine;
 use super::layer::{Layer, Source};
 use super::list::Settings;
 use super::{check, file, flags, inputs};
@@ -14,7 +15,7 @@ pub fn resolve(
     arguments: impl IntoIterator<Item = OsString>,
     env: &Env,
 ) -> Result<Settings, Error> {
-    let flags = flags::read(arguments)?;
+    let CommandLine { flags, command } = flags::read(arguments)?;
     let mut chosen = inputs::read(env).map_err(Error::Input)?;
     chosen.extend(flags);
 
@@ -34,6 +35,7 @@ pub fn resolve(
     Ok(Settings {
         output: output_folder(&settings.output, &root, &here)?,
         reports_are_confined: reports.is_some_and(|reports| reports.source == Source::File),
+        command,
         root,
         here,
         given,

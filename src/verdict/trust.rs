@@ -49,9 +49,15 @@ pub fn errors(found: &[Problem], facts: &Facts, cases: &Summary, policy: &Policy
     }
     if let Some(ending) = facts.ending
         && ending.outcome != StepOutcome::Success
-        && cases.failed == 0
+        && (cases.failed == 0 || ending.outcome != StepOutcome::Failure)
     {
-        errors.push(Problem::StepFailed(ending.clone()));
+        // The command's last words say why the rest went wrong, so they come first.
+        let place = if ending.command().is_some() {
+            0
+        } else {
+            errors.len()
+        };
+        errors.insert(place, Problem::StepFailed(ending.clone()));
     }
     errors
 }

@@ -31,6 +31,8 @@ pub struct ErrorView {
     pub headline: String,
     pub message: String,
     pub remedy: String,
+    /// The test command's, where its ending is the error. Else empty.
+    pub last_words: String,
 }
 
 /// Something odd about the evidence that does not change the status by itself.
@@ -68,7 +70,8 @@ blank_fields!(ErrorView {
     source,
     headline,
     message,
-    remedy
+    remedy,
+    last_words
 });
 blank_fields!(IssueView { id, files, message } no_text { code, kind });
 blank_fields!(GateView { name, message } no_text { passed, applied });
@@ -106,6 +109,7 @@ impl ErrorView {
             headline: problem.headline(),
             message: problem.to_string(),
             remedy: problem.remedy(),
+            last_words: problem.last_words().into(),
         }
     }
 
@@ -116,6 +120,12 @@ impl ErrorView {
     /// The cause and the way out.
     pub fn full_message(&self) -> String {
         format!("{} {}", self.short_message(), self.remedy)
+    }
+
+    /// The same, and the test command's last words on lines of their own.
+    pub fn with_last_words(&self) -> String {
+        let lines = format!("{}\n{}", self.full_message(), self.last_words);
+        lines.trim_end().into()
     }
 }
 

@@ -8,6 +8,8 @@
 )]
 
 mod baseline;
+#[cfg(unix)]
+mod command;
 mod counting;
 mod coverage;
 mod diff;

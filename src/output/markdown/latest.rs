@@ -120,6 +120,8 @@ struct TestValues<'a> {
     message: Cow<'a, str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     remedy: Option<&'a str>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    last_words: &'a str,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tags: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -142,6 +144,7 @@ impl<'a> TestValues<'a> {
             source: test.source,
             message,
             remedy: None,
+            last_words: "",
             tags: match test.failure {
                 Some(failure) => failure.tags(),
                 None if test.case.flaky => vec!["flaky".into()],
@@ -161,6 +164,7 @@ impl<'a> TestValues<'a> {
             source: &error.source,
             message: error.short_message(),
             remedy: Some(&error.remedy),
+            last_words: &error.last_words,
             tags: Vec::new(),
             failure: None,
             same_as: None,

@@ -43,6 +43,7 @@ pub struct Overview<'a> {
     run_url: Option<&'a str>,
     notes: &'a [String],
     errors: Few<String>,
+    last_words: Option<&'a str>,
     gates: Vec<GateValues<'a>>,
     changes: Option<ChangeValues<'a>>,
     flaky: Few<String>,
@@ -84,6 +85,7 @@ impl<'a> Overview<'a> {
             .issues()
             .iter()
             .filter(|issue| issue.code == Code::DuplicateId);
+        let mut last_words = verdict.errors.iter().map(|error| &*error.last_words);
         Self {
             title: &about.title,
             project: &about.project,
@@ -99,6 +101,7 @@ impl<'a> Overview<'a> {
             run_url: about.run_url.as_deref(),
             notes: &view.notes,
             errors: Few::of(errors(view), error_rows),
+            last_words: last_words.find(|words| !words.is_empty()),
             gates: gates.collect(),
             changes: view.changes.as_ref().map(|all| changes(all, rows)),
             flaky: Few::of(flaky(view), rows),
