@@ -70,16 +70,22 @@ inputs:
     description: "The output folder of a run on the base branch. By default it is fetched from the forge (dir)."
   min-coverage:
     description: "Fail below this percentage of covered lines (percent)."
+  min-branch-coverage:
+    description: "Fail below this percentage of covered branches (percent)."
   min-patch-coverage:
     description: "Fail below this percentage of covered lines among those that the change adds (percent)."
   max-coverage-drop:
     description: "Fail if line coverage is more than this many points below the baseline's (percent)."
+  max-lost-tests:
+    description: "Fail if the change deletes or skips more than this many of the baseline's tests (n)."
   fail-on-severity:
     description: "Fail on a vulnerability of this severity or worse, or of unknown severity (critical, high, medium, low, info, none, unknown)."
   allow-vulnerability:
     description: "Accept this vulnerability: it is still shown, and trips no gate (id, one on each line)."
   deny-license:
     description: "Fail on a package that can only be used under this licence (id, one on each line)."
+  allow-package:
+    description: "Accept this package: its findings are still shown, and trip no gate (name, one on each line)."
   comment:
     description: "When to comment on the pull or merge request. `on-failure` still turns a red comment green (always, on-failure, never)."
   key:

@@ -36,8 +36,14 @@ pub enum FileFault {
     Unreadable(#[from] io::Error),
     #[error("line {line} is not valid TOML: {message}")]
     Syntax { line: usize, message: String },
+    #[error("line {line}, {key}: {message}")]
+    Table {
+        line: usize,
+        key: String,
+        message: String,
+    },
     #[error(
-        "{0:?} is not a setting; the keys are the flags of `debrief --help`, without their leading dashes"
+        "{0:?} is not a setting; the keys are components, quarantine, and the flags of `debrief --help` without their leading dashes"
     )]
     UnknownKey(String),
     #[error("{key:?} is not a setting; write {setting}")]

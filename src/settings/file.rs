@@ -12,6 +12,7 @@ use super::error::{Error, FileFault};
 use super::kind::{Kind, is_list, name_of};
 use super::layer::{Given, Layer, Source};
 use super::list::Settings;
+use super::tables::{Components, Quarantine};
 use crate::{files, paths};
 
 const NAME: &str = "debrief.toml";
@@ -20,18 +21,29 @@ const MAX_BYTES: usize = 1 << 20;
 /// The file as it is written. A table is a field here; every other key is a setting.
 #[derive(Deserialize)]
 struct Document {
+    #[serde(default)]
+    components: Components,
+    #[serde(default)]
+    quarantine: Vec<Quarantine>,
     #[serde(flatten)]
     settings: Table,
 }
 
+#[derive(Default)]
+pub struct File {
+    pub settings: Layer,
+    pub components: Components,
+    pub quarantine: Vec<Quarantine>,
+}
+
 /// Reads the file that `config` names, else the root's own if there is one.
-pub fn read(root: &Path, named: Option<PathBuf>) -> Result<Layer, Error> {
+pub fn read(root: &Path, named: Option<PathBuf>) -> Result<File, Error> {
     let path = match named {
         Some(path) => path,
         None => {
             let path = root.join(NAME);
             if path.symlink_metadata().is_err() {
-                return Ok(Layer::new());
+                return Ok(File::default());
             }
             if !paths::is_confined(root, &path) {
                 return Err(Error::FileLeadsOut);
@@ -48,11 +60,12 @@ pub fn read(root: &Path, named: Option<PathBuf>) -> Result<Layer, Error> {
         })
 }
 
-fn parse(text: &str, root: &Path) -> Result<Layer, FileFault> {
-    let document: Document = toml::from_str(text).map_err(|error| FileFault::Syntax {
+fn parse(text: &str, root: &Path) -> Result<File, FileFault> {
+    let toml = toml::Deserializer::parse(text).map_err(|error| FileFault::Syntax {
         line: line_of(&error, text),
         message: error.message().into(),
     })?;
+    let document = Document::deserialize(toml).map_err(|error| table_fault(&error, text))?;
     let command = Settings::command();
     let mut layer = Layer::new();
     for (key, value) in document.settings {
@@ -68,7 +81,30 @@ fn parse(text: &str, root: &Path) -> Result<Layer, FileFault> {
         let source = Source::File;
         layer.insert(key, Given { values, source });
     }
-    Ok(layer)
+    Ok(File {
+        settings: layer,
+        components: document.components,
+        quarantine: document.quarantine,
+    })
+}
+
+/// serde says what is wrong, and the line that it points at says with what.
+fn table_fault(error: &toml::de::Error, text: &str) -> FileFault {
+    let line = line_of(error, text);
+    let message = error.message();
+    let advice = if message.starts_with("unknown field") {
+        "; other settings go above the first table"
+    } else if message.starts_with("invalid type") {
+        "; the tables are [components.\"folder\"] and [[quarantine]], and text goes in quotes"
+    } else {
+        ""
+    };
+    let written = text.lines().nth(line - 1).unwrap_or_default();
+    FileFault::Table {
+        line,
+        key: written.split('=').next().unwrap_or_default().trim().into(),
+        message: format!("{}{advice}", message.replace(" field ", " key ")),
+    }
 }
 
 fn line_of(error: &toml::de::Error, text: &str) -> usize {
@@ -144,7 +180,7 @@ mod tests {
 
     #[test]
     fn a_list_of_one_needs_no_brackets() {
-        let layer = |text| parse(text, Path::new("/")).ok();
+        let layer = |text| parse(text, Path::new("/")).ok().map(|file| file.settings);
         assert!(layer("exclude = 'a'").is_some());
         assert_eq!(layer("exclude = 'a'"), layer("exclude = ['a']"));
     }

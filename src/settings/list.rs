@@ -12,6 +12,7 @@ use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, Parser, ValueEnum};
 
 use super::layer::Layer;
+use super::tables::{Components, CoverageGates, Quarantine};
 use crate::model::{Percent, Severity, StepOutcome};
 
 pub const DEFAULT_OUTPUT: &str = "debrief-results";
@@ -148,6 +149,10 @@ pub struct Settings {
     #[arg(long, value_name = "PERCENT", help_heading = "Gates")]
     pub min_coverage: Option<Percent>,
 
+    /// Fail below this percentage of covered branches
+    #[arg(long, value_name = "PERCENT", help_heading = "Gates")]
+    pub min_branch_coverage: Option<Percent>,
+
     /// Fail below this percentage of covered lines among those that the change adds
     #[arg(long, value_name = "PERCENT", help_heading = "Gates")]
     pub min_patch_coverage: Option<Percent>,
@@ -155,6 +160,10 @@ pub struct Settings {
     /// Fail if line coverage is more than this many points below the baseline's
     #[arg(long, value_name = "PERCENT", help_heading = "Gates")]
     pub max_coverage_drop: Option<Percent>,
+
+    /// Fail if the change deletes or skips more than this many of the baseline's tests
+    #[arg(long, value_name = "N", help_heading = "Gates")]
+    pub max_lost_tests: Option<usize>,
 
     /// Fail on a vulnerability of this severity or worse, or of unknown severity
     #[arg(long, value_name = "LEVEL", value_parser = severity(), ignore_case = true, help_heading = "Gates")]
@@ -167,6 +176,15 @@ pub struct Settings {
     /// Fail on a package that can only be used under this licence
     #[arg(long, value_name = "ID", value_delimiter = ',', help_heading = "Gates")]
     pub deny_license: Vec<String>,
+
+    /// Accept this package: its findings are still shown, and trip no gate
+    #[arg(
+        long,
+        value_name = "NAME",
+        value_delimiter = ',',
+        help_heading = "Gates"
+    )]
+    pub allow_package: Vec<String>,
 
     /// When to comment on the pull or merge request. `on-failure` still turns a red comment green
     #[arg(
@@ -189,6 +207,14 @@ pub struct Settings {
     /// How long to wait for each answer from the forge
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = api_timeout, help_heading = "Publishing")]
     pub api_timeout: u64,
+
+    /// The file's `[components."folder"]` tables.
+    #[arg(skip)]
+    pub components: Components,
+
+    /// The file's `[[quarantine]]` tables.
+    #[arg(skip)]
+    pub quarantine: Vec<Quarantine>,
 
     /// The words after `--`. No setting, so that neither the file nor an input can name a program.
     #[arg(skip)]
@@ -222,6 +248,16 @@ pub enum CommentWhen {
 }
 
 impl Settings {
+    /// The gates on the whole repository, in the shape of a component's.
+    pub fn coverage_gates(&self) -> CoverageGates {
+        CoverageGates {
+            min_coverage: self.min_coverage,
+            min_branch_coverage: self.min_branch_coverage,
+            min_patch_coverage: self.min_patch_coverage,
+            max_coverage_drop: self.max_coverage_drop,
+        }
+    }
+
     /// Logs each setting that was given, and where.
     pub fn log_sources(&self) {
         log::debug!("the root is {}", self.root.display());

@@ -14,8 +14,10 @@ mod layer;
 mod list;
 mod resolve;
 mod schema;
+mod tables;
 
 pub use error::Error;
 pub use list::{CommentWhen, DEFAULT_OUTPUT, FailOn, Settings};
 pub use resolve::resolve;
 pub use schema::config_schema;
+pub use tables::{Components, CoverageGates, Folder, IdGlob, Quarantine};

@@ -22,8 +22,9 @@ pub fn resolve(
     // The file is looked for in the root, so the root is needed before the file can move it.
     let here = current_folder()?;
     let first_root = path_in(&chosen, "root", &here).unwrap_or_else(|| default_root(&here));
+    let file = file::read(&first_root, path_in(&chosen, "config", &here))?;
     let mut given = inputs::defaults(env);
-    given.extend(file::read(&first_root, path_in(&chosen, "config", &here))?);
+    given.extend(file.settings);
     given.extend(chosen);
 
     let root = path_in(&given, "root", &here).unwrap_or(first_root);
@@ -35,6 +36,8 @@ pub fn resolve(
     Ok(Settings {
         output: output_folder(&settings.output, &root, &here)?,
         reports_are_confined: reports.is_some_and(|reports| reports.source == Source::File),
+        components: file.components,
+        quarantine: file.quarantine,
         command,
         root,
         here,

@@ -134,3 +134,52 @@ fn verbose_says_where_each_setting_came_from() {
         assert!(run.stderr.lines().any(|it| it == line), "{}", run.stderr);
     }
 }
+
+const QUARANTINE: &str = "[[quarantine]]\ntest = 'a*'\nreason = 'slow'\n";
+
+#[test]
+fn a_bad_table_is_named_with_its_line() {
+    let faults = [
+        (
+            QUARANTINE.into(),
+            "line 1, [[quarantine]]: missing key `until`",
+        ),
+        (
+            format!("{QUARANTINE}until = 'soon'"),
+            "line 4, until: it takes a date",
+        ),
+        (
+            format!("{QUARANTINE}junit = true"),
+            "other settings go above the first table",
+        ),
+        (
+            QUARANTINE.replace("slow", " "),
+            "line 3, reason: it cannot be empty",
+        ),
+        ("[quarantine]".into(), "and [[quarantine]]"),
+        (
+            "[components.a]\nmin-coverage = 120".into(),
+            "line 2, min-coverage: it takes a percentage",
+        ),
+        (
+            "[components.a]\nmin_coverage = 1".into(),
+            "expected one of `min-coverage`",
+        ),
+        (
+            "[components.'../a']".into(),
+            "must be a folder inside the root",
+        ),
+    ];
+    for (toml, words) in faults {
+        configured(toml).run(&[]).refuses(words);
+    }
+}
+
+#[test]
+fn a_date_may_be_quoted() {
+    for until in ["2027-03-01", "'2027-03-01'", "2027-03-01T12:00:00"] {
+        configured(format!("{QUARANTINE}until = {until}"))
+            .run(&[])
+            .is("pass");
+    }
+}
