@@ -83,7 +83,7 @@ inputs:
   allow-vulnerability:
     description: "Accept this vulnerability: it is still shown, and trips no gate (id, one on each line)."
   deny-license:
-    description: "Fail on a package that can only be used under this licence (id, one on each line)."
+    description: "Fail on a package that can only be used under this licence: an SPDX id, or a family such as GPL (id, one on each line)."
   allow-package:
     description: "Accept this package: its findings are still shown, and trip no gate (name, one on each line)."
   comment:

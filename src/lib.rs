@@ -20,6 +20,7 @@ mod files;
 mod grammar;
 mod host;
 mod http;
+mod licenses;
 pub mod model;
 mod output;
 mod paths;

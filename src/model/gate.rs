@@ -6,6 +6,7 @@ use super::comparison::Partial;
 use super::input::Why;
 use super::ratio::{Percent, Ratio};
 use super::sbom::Severity;
+use crate::licenses::Ban;
 
 /// A limit that the user set.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,7 +15,7 @@ pub enum Limit {
     MinPatchCoverage(Percent),
     MaxCoverageDrop(Percent),
     Severity(Severity),
-    DeniedLicenses(Vec<String>),
+    DeniedLicenses(Vec<Ban>),
 }
 
 impl Limit {
@@ -69,6 +70,8 @@ pub enum Reading {
     },
     Licenses {
         denied: Vec<String>,
+        /// How many packages state no licence.
+        unstated: usize,
         findings: Vec<Finding>,
     },
     NotApplied(Exemption),

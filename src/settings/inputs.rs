@@ -29,7 +29,13 @@ pub fn read(env: &Env) -> Result<Layer, BadValue> {
             continue;
         };
         let items = if is_list(setting) {
-            input.lines().map(str::trim).collect()
+            // Where commas part the items, a line may end with one.
+            let is_padding =
+                |c: char| c.is_whitespace() || Some(c) == setting.get_value_delimiter();
+            input
+                .lines()
+                .map(|line| line.trim_matches(is_padding))
+                .collect()
         } else {
             vec![input]
         };

@@ -13,6 +13,7 @@ use clap::{Arg, ArgAction, Parser, ValueEnum};
 
 use super::layer::Layer;
 use super::tables::{Components, CoverageGates, Quarantine};
+use crate::licenses::Ban;
 use crate::model::{Percent, Severity, StepOutcome};
 
 pub const DEFAULT_OUTPUT: &str = "debrief-results";
@@ -173,9 +174,9 @@ pub struct Settings {
     #[arg(long, value_name = "ID", value_delimiter = ',', help_heading = "Gates")]
     pub allow_vulnerability: Vec<String>,
 
-    /// Fail on a package that can only be used under this licence
+    /// Fail on a package that can only be used under this licence: an SPDX id, or a family such as GPL
     #[arg(long, value_name = "ID", value_delimiter = ',', help_heading = "Gates")]
-    pub deny_license: Vec<String>,
+    pub deny_license: Vec<Ban>,
 
     /// Accept this package: its findings are still shown, and trip no gate
     #[arg(

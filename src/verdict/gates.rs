@@ -3,6 +3,7 @@
 use super::facts::Facts;
 use super::licenses;
 use super::policy::Policy;
+use crate::licenses::Ban;
 use crate::model::{
     Exemption, Finding, Gate, Input, Lack, Limit, Measure, Percent, Reading, Severity,
 };
@@ -101,14 +102,15 @@ fn severity(facts: &Facts, policy: &Policy, level: Severity) -> Result<Reading, 
     })
 }
 
-fn license(facts: &Facts, denied: &[String]) -> Result<Reading, Lack> {
+fn license(facts: &Facts, denied: &[Ban]) -> Result<Reading, Lack> {
     let sbom = facts.evidence.sbom.as_ref().ok_or(Lack::Sbom)?;
     let barred = licenses::barred(&sbom.packages, denied).into_iter();
     Ok(Reading::Licenses {
-        denied: denied.to_vec(),
+        denied: denied.iter().map(Ban::to_string).collect(),
+        unstated: licenses::unstated(&sbom.packages),
         findings: barred
-            .map(|title| Finding {
-                title,
+            .map(|barred| Finding {
+                title: format!("{} ({})", barred.package.label(), barred.license),
                 is_known: false,
             })
             .collect(),

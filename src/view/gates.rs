@@ -48,8 +48,19 @@ pub fn message(reading: &Reading) -> String {
             level.name(),
             titles(findings)
         ),
-        Reading::Licenses { denied, findings } if findings.is_empty() => {
-            format!("No package needs {}.", some_of(denied, NAMED_LICENSES))
+        Reading::Licenses {
+            denied,
+            findings,
+            unstated,
+        } if findings.is_empty() => {
+            let denied = some_of(denied, NAMED_LICENSES);
+            match unstated {
+                0 => format!("No package needs {denied}."),
+                _ => format!(
+                    "No package needs {denied}; {} with no stated licence.",
+                    counted(unstated, "package")
+                ),
+            }
         }
         Reading::Licenses { findings, .. } => format!(
             "{} under a denied licence: {}. Replace or remove each.",

@@ -183,3 +183,14 @@ fn a_date_may_be_quoted() {
             .is("pass");
     }
 }
+
+#[test]
+fn a_ban_that_could_match_nothing_is_refused() {
+    let advice = "write GPL-3.0, or GPL for every version";
+    Workspace::new()
+        .run(&["--deny-license=GPLv3"])
+        .refuses(advice);
+    configured("deny-license = ['MIT', 'GPLv3']")
+        .run(&[])
+        .refuses(advice);
+}
