@@ -125,17 +125,32 @@ pub fn some_of<T: AsRef<str>>(items: &[T], limit: usize) -> String {
 
 /// Keeps a line from being obeyed by a CI runner that meets it in a log.
 ///
-/// GitHub runs `::name` at the start of a line and `##[name` anywhere in it. A zero-width space
-/// breaks both and changes nothing for a reader.
+/// GitHub runs `::name` at the start of a line. Anywhere in one, GitHub runs `##[name`, Azure
+/// `##vso[name` and TeamCity `##teamcity[name`. A zero-width space breaks them all, and changes
+/// nothing for a reader.
 pub fn inert(line: &str) -> Cow<'_, str> {
     let mut line = Cow::from(line);
-    if line.contains("##[") {
-        line = line.replace("##[", "##\u{200B}[").into();
+    if line.contains("##") {
+        let pieces = line.split_inclusive('[').map(with_hashes_parted);
+        line = pieces.collect::<String>().into();
     }
     if line.trim_start().starts_with("::") {
         line = line.replacen("::", ":\u{200B}:", 1).into();
     }
     line
+}
+
+/// Breaks the `##name[` that a piece of a line may end with.
+fn with_hashes_parted(piece: &str) -> Cow<'_, str> {
+    let before_name = piece
+        .strip_suffix('[')
+        .map(|rest| rest.trim_end_matches(|c: char| c.is_ascii_alphabetic()));
+    match before_name {
+        Some(start) if start.ends_with("##") => {
+            format!("{start}\u{200B}{}", &piece[start.len()..]).into()
+        }
+        _ => piece.into(),
+    }
 }
 
 /// A quick hash for telling things apart within one run. Never stored.
@@ -177,6 +192,10 @@ mod tests {
     fn only_commands_are_made_inert() {
         assert_eq!(inert(" ::error::a"), " :\u{200B}:error::a");
         assert_eq!(inert("a ##[error]"), "a ##\u{200B}[error]");
+        assert_eq!(
+            inert("###vso[task.complete] ##teamcity[a]"),
+            "###\u{200B}vso[task.complete] ##\u{200B}teamcity[a]"
+        );
         assert_eq!(inert("cart::total ## [a]"), "cart::total ## [a]");
     }
 }

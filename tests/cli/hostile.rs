@@ -107,7 +107,7 @@ fn an_output_that_cannot_be_written_is_exit_2() {
 
 #[test]
 fn text_from_a_report_is_no_workflow_command() {
-    let text = "::error::a\r::add-mask::b\n  ::stop-commands::c ##[error]d\n/close";
+    let text = "::error::a\r::add-mask::b\n  ::stop-commands::c ##[error]d ##vso[task.complete]e ##teamcity[f]\n/close";
     let run = read(
         "a.xml",
         junit(&[fail(text, text), format!("<error>{text}</error>")]),
@@ -115,7 +115,9 @@ fn text_from_a_report_is_no_workflow_command() {
     for line in run.stdout.lines().chain(run.markdown.lines()) {
         assert!(
             !line.trim_start().starts_with("::")
-                && !line.contains("##[")
+                && !["##[", "##vso[", "##teamcity["]
+                    .iter()
+                    .any(|it| line.contains(it))
                 && !line.contains('\r')
                 && !line.starts_with('/'),
             "{line}"
