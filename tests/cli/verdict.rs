@@ -107,10 +107,13 @@ fn the_test_steps_own_outcome_counts_where_no_case_failed() {
         let run = |report: &str| {
             Workspace::with(&[("junit.xml", report)]).run(&["--test-outcome", outcome])
         };
-        run(&green()).errs(&format!(
-            "The test step {words}, and no report shows a failed test."
-        ));
-        run(&red()).is("fail");
+        run(&green()).errs(&format!("The test step {words}"));
+        // Only a failure can be accounted for by a failed case.
+        run(&red()).is(if outcome == "failure" {
+            "fail"
+        } else {
+            "error"
+        });
     }
 }
 
