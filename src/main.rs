@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 /// Up to a third faster here than glibc's allocator, and musl's is slower still.
+/// `allocator.c` tunes it.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

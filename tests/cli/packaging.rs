@@ -168,3 +168,21 @@ fn the_readme_shows_what_its_command_prints() {
         &with_part("README.md", ["```console", "```"], &printed),
     );
 }
+
+/// An untuned heap is committed whole when it is reserved, and counts no commit after that.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_allocator_is_tuned_with_no_help_from_the_environment() {
+    let output = std::process::Command::new(env!("CARGO_BIN_EXE_debrief"))
+        .arg("--version")
+        .env_clear()
+        .env("MIMALLOC_SHOW_STATS", "1")
+        .output()
+        .unwrap();
+    let statistics = String::from_utf8(output.stderr).unwrap();
+    let commits = statistics
+        .lines()
+        .find(|line| line.trim_start().starts_with("commits"))
+        .and_then(|line| line.split_whitespace().last());
+    assert_ne!(commits.unwrap(), "0", "{statistics}");
+}
