@@ -81,7 +81,18 @@ fn every_setting_is_an_input_with_no_default_of_its_own() {
         "  # The settings, generated. None has a default here, so that debrief.toml can supply it.",
         "\noutputs:",
     ];
-    assert_current("action.yml", &with_part("action.yml", markers, &inputs));
+    let action = with_part("action.yml", markers, &inputs);
+    assert_current("action.yml", &action);
+    assert_current("native/action.yml", &as_native(&action));
+}
+
+/// The container action's inputs and outputs, run by the launcher.
+fn as_native(action: &str) -> String {
+    let (declaration, _) = action.split_once("\nruns:\n").unwrap();
+    format!(
+        "# Generated from ../action.yml by `UPDATE=1 cargo test packaging`.\n\
+         {declaration}\nruns:\n  using: node24\n  main: main.mjs\n"
+    )
 }
 
 #[test]
