@@ -1,41 +1,25 @@
-# Releases the version in Cargo.toml. Needs the variable IMAGE (registry/owner/name, in lower case),
-# and the secrets REGISTRY_USER and REGISTRY_PASSWORD.
+# Releases the version in Cargo.toml, with no secret and no variable. See docs/installing.md.
 name: Release
 
-on: workflow_dispatch
+on:
+  workflow_dispatch:
+    inputs:
+      pypi:
+        description: Also publish the wheels
+        type: boolean
+      npm:
+        description: Also publish the npm packages
+        type: boolean
+      crate:
+        description: Also publish the crate, for cargo-binstall
+        type: boolean
+
+concurrency: release
 
 permissions: {}
 
-env:
-  IMAGE: ${{ vars.IMAGE }}
-
 jobs:
-  image:
-    strategy:
-      matrix:
-        include:
-          - { arch: amd64, os: ubuntu-24.04 }
-          - { arch: arm64, os: ubuntu-24.04-arm }
-    runs-on: ${{ matrix.os }}
-    permissions:
-      contents: read
-    steps:
-      - uses: actions/checkout@v5
-        with:
-          persist-credentials: false
-      - name: Build, try and push
-        env:
-          ARCH: ${{ matrix.arch }}
-          REGISTRY_USER: ${{ secrets.REGISTRY_USER }}
-          REGISTRY_PASSWORD: ${{ secrets.REGISTRY_PASSWORD }}
-        run: |
-          tag="$IMAGE:$GITHUB_SHA-$ARCH"
-          docker build --tag "$tag" .
-          docker run --rm "$tag" debrief --version
-          docker login "${IMAGE%%/*}" --username "$REGISTRY_USER" --password-stdin <<<"$REGISTRY_PASSWORD"
-          docker push "$tag"
-
-  binary:
+  build:
     strategy:
       matrix:
         include:
@@ -43,7 +27,10 @@ jobs:
           - { target: aarch64-unknown-linux-musl, os: ubuntu-24.04-arm }
           - { target: x86_64-apple-darwin, os: macos-latest }
           - { target: aarch64-apple-darwin, os: macos-latest }
-          - { target: x86_64-pc-windows-msvc, os: windows-latest, extension: .exe }
+          - { target: x86_64-pc-windows-msvc, os: windows-latest }
+          # For the image.
+          - { target: x86_64-unknown-linux-gnu, os: ubuntu-24.04 }
+          - { target: aarch64-unknown-linux-gnu, os: ubuntu-24.04-arm }
     runs-on: ${{ matrix.os }}
     permissions:
       contents: read
@@ -51,52 +38,96 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - if: runner.os == 'Linux'
-        run: |
-          sudo apt-get update && sudo apt-get install -y musl-tools
-          echo "TARGET_CC=musl-gcc" >>"$GITHUB_ENV"
-      - shell: bash
+      - if: endsWith(matrix.target, '-musl')
+        run: sudo apt-get update && sudo apt-get install -y musl-tools
+      - run: |
+          rustup update stable
+          rustup target add "$TARGET"
+          release/build "$TARGET"
+        shell: bash
         env:
           TARGET: ${{ matrix.target }}
-          EXTENSION: ${{ matrix.extension }}
-          RUSTFLAGS: -C target-feature=+crt-static
-        run: |
-          rustup target add "$TARGET"
-          cargo build --release --locked --target "$TARGET"
-          mkdir dist
-          cp "target/$TARGET/release/debrief$EXTENSION" "dist/debrief-$TARGET$EXTENSION"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
-          path: dist
+          path: binaries
 
-  release:
-    needs: [image, binary]
+  publish:
+    needs: build
     runs-on: ubuntu-24.04
     permissions:
       contents: write
+      packages: write
+    outputs:
+      tag: ${{ steps.publish.outputs.tag }}
     steps:
       - uses: actions/checkout@v5
         with:
+          fetch-depth: 0
           persist-credentials: true
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
-          path: dist
+          path: binaries
           merge-multiple: true
-      - name: Tag a commit that names the image by digest
+      - run: pipx install wheel==0.45.1
+      - run: python3 release/package.py "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" binaries dist
+      - id: publish
+        run: release/publish dist ghcr.io
         env:
           GH_TOKEN: ${{ github.token }}
-          REGISTRY_USER: ${{ secrets.REGISTRY_USER }}
-          REGISTRY_PASSWORD: ${{ secrets.REGISTRY_PASSWORD }}
-        run: |
-          version="$(sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)"
-          docker login "${IMAGE%%/*}" --username "$REGISTRY_USER" --password-stdin <<<"$REGISTRY_PASSWORD"
-          docker buildx imagetools create --tag "$IMAGE:$version" "$IMAGE:$GITHUB_SHA-amd64" "$IMAGE:$GITHUB_SHA-arm64"
-          digest="$(docker buildx imagetools inspect "$IMAGE:$version" --format '{{json .Manifest}}' | jq -r .digest)"
-          .ci/pin-image "$IMAGE@$digest"
-          git -c user.name="$GITHUB_ACTOR" -c user.email="$GITHUB_ACTOR@users.noreply.github.com" commit --all --message "Release $version"
-          git tag "v$version"
-          git push origin "v$version"
-          git push --force origin "HEAD:refs/tags/v${version%%.*}"
-          (cd dist && sha256sum debrief-* >SHA256SUMS)
-          gh release create "v$version" dist/* --verify-tag --generate-notes
+
+  # The rest is by trusted publishing, from what was released.
+  pypi:
+    if: inputs.pypi
+    needs: publish
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: read
+      id-token: write
+    steps:
+      - run: gh release download "$TAG" --repo "$GITHUB_REPOSITORY" --pattern '*.whl' --dir dist
+        env:
+          GH_TOKEN: ${{ github.token }}
+          TAG: ${{ needs.publish.outputs.tag }}
+      - uses: pypa/gh-action-pypi-publish@release/v1
+        with:
+          skip-existing: true
+
+  npm:
+    if: inputs.npm
+    needs: publish
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: read
+      id-token: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+          package-manager-cache: false
+      - run: gh release download "$TAG" --pattern 'npm-*' --dir dist
+        env:
+          GH_TOKEN: ${{ github.token }}
+          TAG: ${{ needs.publish.outputs.tag }}
+      - run: release/publish-npm dist
+
+  crate:
+    if: inputs.crate
+    needs: publish
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: read
+      id-token: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          ref: ${{ needs.publish.outputs.tag }}
+          persist-credentials: false
+      - id: login
+        uses: rust-lang/crates-io-auth-action@v1
+      - run: cargo publish --locked
+        env:
+          CARGO_REGISTRY_TOKEN: ${{ steps.login.outputs.token }}
