@@ -9,7 +9,11 @@ permissions: {}
 
 jobs:
   test:
-    runs-on: ubuntu-24.04
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
     permissions:
       actions: read
       contents: read
@@ -18,21 +22,12 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - run: cargo fmt --check && cargo clippy --all-targets --locked -- -D warnings
+      - run: cargo fmt --check
+      - run: cargo clippy --all-targets --locked -- -D warnings
       - run: cargo install cargo-nextest --locked
       - run: cargo nextest run --locked
+      # debrief reports on its own tests, through each of its two actions.
       - uses: ./
-        if: ${{ !cancelled() }}
-
-  portable:
-    strategy:
-      matrix:
-        os: [macos-latest, windows-latest]
-    runs-on: ${{ matrix.os }}
-    permissions:
-      contents: read
-    steps:
-      - uses: actions/checkout@v5
-        with:
-          persist-credentials: false
-      - run: cargo run --locked -- examples/shop/reports/junit.xml --fail-on never --comment never
+        if: ${{ !cancelled() && runner.os == 'Linux' }}
+      - uses: ./native
+        if: ${{ !cancelled() && runner.os != 'Linux' }}
