@@ -3,6 +3,7 @@
 //! `UPDATE=1 cargo test packaging` rewrites what is generated.
 
 use clap::{Arg, CommandFactory};
+use debrief::model::{Code, Level};
 use debrief::settings::{Settings, config_schema};
 use yaml_rust2::{Yaml, YamlLoader};
 
@@ -143,6 +144,27 @@ fn the_settings_reference_is_current() {
             &table,
         ),
     );
+}
+
+#[test]
+fn the_table_of_problems_is_current() {
+    let table = |level| {
+        let codes = Code::ALL.iter().filter(|code| code.level() == level);
+        let rows: String = codes
+            .map(|code| format!("| `{}` | {} |\n", code.id(), code.meaning()))
+            .collect();
+        format!("\n| Id | What it means, and what to do |\n|---|---|\n{rows}\n")
+    };
+    let page = "docs/troubleshooting.md";
+    for (level, start) in [
+        (Level::Error, "<!-- errors -->"),
+        (Level::Issue, "<!-- issues -->"),
+    ] {
+        assert_current(
+            page,
+            &with_part(page, [start, "<!-- end -->"], &table(level)),
+        );
+    }
 }
 
 #[test]
