@@ -6,7 +6,9 @@ use super::runner::{Runner, exactly};
 use crate::grammar::frame::bare;
 use crate::grammar::nesting::split_outside;
 use crate::grammar::operands::{COMPARISONS, Operands};
-use crate::grammar::{Frame, Gives, Message, Rule, Sides, capture, first_match, labelled};
+use crate::grammar::{
+    Frame, Gives, Message, Rule, Sides, Sign, Trouble, Unwrapped, capture, first_match, labelled,
+};
 use crate::text::{cut, first_line, indent_of};
 
 pub const LAYOUT: Layout = Layout {
@@ -23,12 +25,15 @@ pub const LAYOUT: Layout = Layout {
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {
-    extensions: &["cc", "cpp", "cxx", "c", "h", "hpp", "hh"],
+    extensions: LAYOUT.extensions,
     runners: &[GOOGLE_TEST],
+    definers: &["class", "struct"],
     frame,
     is_stack: |line| frame(line).is_some(),
     unwrap,
     sides,
+    signs: SIGNS,
+    stock_phrases: STOCK_PHRASES,
     rules: &[RULES],
     ..Ecosystem::EMPTY
 };
@@ -53,6 +58,30 @@ fn frame(line: &str) -> Option<Frame<'_>> {
 
 const LITERAL_WORDS: &[&str] = &[
     "true", "false", "nullptr", "NULL", "std", "string", "vector", "int", "u", "L",
+];
+
+const SIGNS: &[Sign] = &[
+    Sign::of_phrase(Trouble::NotStarted, "unable to find executable{_}"),
+    Sign::of_phrase(Trouble::NotStarted, "required files missing{_}"),
+    Sign::of_phrase(Trouble::NotStarted, "fixture dependency failed{_}"),
+    Sign::of_phrase(Trouble::Timeout, "timeout"),
+    Sign::of_phrase(Trouble::Crash, "segfault"),
+    Sign::of_phrase(Trouble::Crash, "subprocess aborted"),
+    Sign::of_phrase(
+        Trouble::Crash,
+        "{_}sigsegv - segmentation violation signal{_}",
+    ),
+];
+
+const STOCK_PHRASES: &[&str] = &[
+    "Expected equality of",
+    "Which is:",
+    "Value of:",
+    "With diff:",
+    "with expansion:",
+    "with message:",
+    "FAILED:",
+    "Google Test trace:",
 ];
 
 const RULES: &[Rule] = &[
@@ -136,11 +165,17 @@ const RULES: &[Rule] = &[
     },
 ];
 
-fn unwrap(text: &str) -> Option<String> {
+fn unwrap(text: &str) -> Option<Unwrapped> {
     let text = text.trim_start();
-    text.strip_prefix("unknown file\n")
-        .or_else(|| text.strip_prefix("FAILED:\n"))
-        .map(str::to_owned)
+    let message = text
+        .strip_prefix("unknown file\n")
+        .or_else(|| text.strip_prefix("FAILED:\n"))?;
+    // GoogleTest catches what the test throws, and describes it.
+    let is_thrown = message.starts_with("C++ exception with description");
+    Some(Unwrapped {
+        exception: is_thrown.then_some("C++ exception"),
+        ..Unwrapped::new(message)
+    })
 }
 
 fn sides(message: &Message) -> Option<Sides> {

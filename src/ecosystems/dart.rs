@@ -2,9 +2,9 @@
 
 use super::ecosystem::Ecosystem;
 use super::layout::Layout;
-use super::runner::{Runner, exactly};
-use crate::grammar::Frame;
+use super::runner::{Phase, Runner, exactly};
 use crate::grammar::frame::{call, leading_number, numbered};
+use crate::grammar::{Frame, Sign, Trouble};
 use crate::text::cut;
 
 pub const LAYOUT: Layout = Layout {
@@ -17,10 +17,19 @@ pub const LAYOUT: Layout = Layout {
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {
-    extensions: &["dart"],
+    extensions: LAYOUT.extensions,
     runners: &[DART_TEST],
+    phase: |test| {
+        (test.name.starts_with("loading ") && test.name.ends_with(".dart"))
+            .then_some(Phase::Loading)
+    },
+    definers: &["class"],
     frame,
     is_stack,
+    signs: &[Sign::of_phrase(
+        Trouble::Timeout,
+        "{_}test timed out after {_}",
+    )],
     ..Ecosystem::EMPTY
 };
 

@@ -2,9 +2,12 @@
 
 use super::ecosystem::Ecosystem;
 use super::layout::{ClassFile, Layout};
-use super::runner::{Command, FailedTest, Runner};
-use crate::grammar::nesting::unwrapped;
-use crate::grammar::{Expected, Frame, Gives, Message, Rule, Sides, first_match, labelled};
+use super::runner::{Command, FailedTest, Phase, Runner};
+use crate::grammar::list::numbered_items;
+use crate::grammar::nesting::{split_outside, unwrapped};
+use crate::grammar::{
+    Expected, Frame, Gives, Message, Rule, Sides, Sign, Trouble, Unwrapped, first_match, labelled,
+};
 use crate::paths;
 use crate::text::{cut, first_line};
 
@@ -22,22 +25,30 @@ pub const LAYOUT: Layout = Layout {
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {
-    extensions: EXTENSIONS,
+    extensions: LAYOUT.extensions,
     runners: &[DOTNET_TEST],
+    phase,
+    definers: &["class", "record", "struct"],
     frame,
+    is_stack,
     unwrap,
-    is_assertion: |exception, _| exception.contains("Xunit"),
+    root_cause,
+    is_assertion: |message| {
+        message
+            .exception
+            .is_some_and(|name| name.starts_with("Xunit."))
+    },
     sides,
+    signs: SIGNS,
+    stock_phrases: STOCK_PHRASES,
     rules: &[RULES, FLUENT_RULES],
     ..Ecosystem::EMPTY
 };
 
-const EXTENSIONS: &[&str] = &["cs", "fs", "vb"];
-
 const DOTNET_TEST: Runner = Runner {
     name: "dotnet test",
     producers: &["trx", "nunit", "xunit"],
-    recognises: |test| test.is_in(EXTENSIONS),
+    recognises: |test| test.is_in(LAYOUT.extensions),
     rerun,
     ..Runner::EMPTY
 };
@@ -53,18 +64,111 @@ fn rerun(test: &FailedTest) -> Option<Command> {
     Some(test.command("dotnet test --filter").arg(filter))
 }
 
+/// NUnit names the hook that failed.
+fn phase(test: &FailedTest) -> Option<Phase> {
+    let hooks = [
+        "OneTimeSetUp: ",
+        "SetUp : ",
+        "TearDown : ",
+        "Initialization method ",
+        "Class Initialization method ",
+    ];
+    hooks
+        .iter()
+        .any(|hook| test.summary.starts_with(hook))
+        .then_some(Phase::Setup)
+}
+
+/// An inner exception follows `--->` in .NET's own words, `---->` in NUnit's and `----` in xUnit's.
+fn root_cause(text: &str) -> Option<String> {
+    text.lines().rev().find_map(|line| {
+        let inner = match line.rsplit_once("---> ") {
+            Some((_, inner)) => inner,
+            None => line
+                .strip_prefix("----")?
+                .trim_start_matches('-')
+                .strip_prefix(' ')?,
+        };
+        let name = inner.split([' ', ':']).next()?;
+        name.ends_with("Exception").then(|| inner.into())
+    })
+}
+
+fn is_stack(line: &str) -> bool {
+    line.starts_with("--- End of ")
+        || line.starts_with("----- Inner Stack Trace")
+        || frame(line).is_some()
+}
+
 /// `at Shop.Cart.Total() in C:\shop\Cart.cs:line 15`; the words depend on the machine's language.
 fn frame(line: &str) -> Option<Frame<'_>> {
     let (_, after_call) = cut(line, ") ")?;
     let (path, line) = after_call.split_once(' ')?.1.rsplit_once(':')?;
     let line = line.split_once(' ')?.1.trim_end_matches('.').parse().ok()?;
     let extension = paths::extension(path);
-    (EXTENSIONS.contains(&extension) || extension == "feature").then(|| Frame::new(path, line))
+    (LAYOUT.extensions.contains(&extension) || extension == "feature")
+        .then(|| Frame::new(path, line))
 }
+
+const SIGNS: &[Sign] = &[
+    Sign::new(
+        Trouble::MissingModule,
+        "FileNotFoundException",
+        "could not load file or assembly '{o},{_}",
+    ),
+    Sign::new(
+        Trouble::MissingName,
+        "MissingMethodException",
+        "method not found: {o}",
+    ),
+    Sign::of_phrase(
+        Trouble::Connection,
+        "{_}because the target machine actively refused it{_}",
+    ),
+    Sign::new(
+        Trouble::Connection,
+        "SocketException",
+        "connection refused{_}",
+    ),
+    Sign::new(
+        Trouble::Connection,
+        "HttpRequestException",
+        "connection refused{_}",
+    ),
+    Sign::of_phrase(
+        Trouble::Timeout,
+        "test {_} exceeded execution timeout period{_}",
+    ),
+    Sign::of_phrase(Trouble::Timeout, "test {_} timed out after {_}"),
+    Sign::of_phrase(Trouble::Timeout, "test execution timed out after {_}"),
+    Sign::of_phrase(Trouble::Timeout, "test exceeded timeout value of {_}"),
+    Sign::of_type(Trouble::Snapshot, "VerifyException"),
+];
+
+const STOCK_PHRASES: &[&str] = &[
+    "Assert.",
+    "String lengths are",
+    "Expected string length",
+    "Expected and actual are",
+    "Expected is <",
+    "Values differ at",
+    "String: ",
+    "Not found: ",
+    "Collection: ",
+    "should ",
+    "but was",
+    "difference",
+    "Difference ",
+    "Index ",
+    "Expected Value",
+    "Actual Value",
+    "Expected Code",
+    "Actual Code",
+];
 
 const RULES: &[Rule] = &[
     Rule {
-        pattern: "{_}expected any value except:<{e}>. actual:<{o}>.{_}",
+        pattern: "{_}expected any value except:<{e}>. actual:<{o}>.{m}",
         gives: Gives::Condition("not {e}", "{o}"),
         example: (
             "Assert.AreNotEqual failed. Expected any value except:<1>. Actual:<1>.",
@@ -73,7 +177,7 @@ const RULES: &[Rule] = &[
         ),
     },
     Rule {
-        pattern: "{_}between expected value <{e}> and actual value <{o}>.{_}",
+        pattern: "{_}between expected value <{e}> and actual value <{o}>.{m}",
         gives: Gives::Values,
         example: (
             "Assert.AreEqual failed. Expected a difference no greater than <0.1> between expected value <42> and actual value <41>.",
@@ -82,7 +186,7 @@ const RULES: &[Rule] = &[
         ),
     },
     Rule {
-        pattern: "{_}expected:<{e}>.{_}actual:<{o}>.{_}",
+        pattern: "{_}expected:<{e}>.{_}actual:<{o}>.{m}",
         gives: Gives::Values,
         example: (
             "Assert.AreEqual failed. Expected:<42>. Actual:<41>.",
@@ -181,22 +285,22 @@ const RULES: &[Rule] = &[
         ),
     },
     Rule {
-        pattern: "assert.istrue failed{_}",
+        pattern: "assert.istrue failed{m}",
         gives: Gives::Condition("true", "false"),
         example: ("Assert.IsTrue failed.", "true", "false"),
     },
     Rule {
-        pattern: "assert.isfalse failed{_}",
+        pattern: "assert.isfalse failed{m}",
         gives: Gives::Condition("false", "true"),
         example: ("Assert.IsFalse failed.", "false", "true"),
     },
     Rule {
-        pattern: "assert.isnull failed{_}",
+        pattern: "assert.isnull failed{m}",
         gives: Gives::Condition("null", "not null"),
         example: ("Assert.IsNull failed.", "null", "not null"),
     },
     Rule {
-        pattern: "assert.isnotnull failed{_}",
+        pattern: "assert.isnotnull failed{m}",
         gives: Gives::Condition("not null", "null"),
         example: ("Assert.IsNotNull failed.", "not null", "null"),
     },
@@ -259,7 +363,7 @@ const FLUENT_RULES: &[Rule] = &[
         ),
     },
     Rule {
-        pattern: "expected {_} to be {e} because {_}, but found {o}",
+        pattern: "expected {_} to be {e} because {m}, but found {o}",
         gives: Gives::Values,
         example: (
             "Expected count to be 2 because gifts are free, but found 5.",
@@ -286,7 +390,7 @@ const FLUENT_RULES: &[Rule] = &[
         ),
     },
     Rule {
-        pattern: "expected {_} not to be <null>{_}",
+        pattern: "expected {_} not to be <null>{m}",
         gives: Gives::Condition("not null", "null"),
         example: ("Expected receipt not to be <null>.", "not null", "null"),
     },
@@ -316,11 +420,14 @@ const FLUENT_RULES: &[Rule] = &[
 ];
 
 /// MSTest announces an exception before it quotes it.
-fn unwrap(text: &str) -> Option<String> {
+fn unwrap(text: &str) -> Option<Unwrapped> {
+    if let Some(failures) = text.strip_prefix("Multiple failures or warnings in test:") {
+        return Unwrapped::of_several(numbered_items(failures));
+    }
     let (announcement, _) = text.lines().next()?.split_once(" threw exception")?;
     let exception = &text[announcement.len() + " threw exception".len()..];
     let is_mstest = announcement.contains(" method ") && !exception.contains("was expected");
-    is_mstest.then(|| exception.trim_start_matches([':', '.', ' ', '\n']).into())
+    is_mstest.then(|| Unwrapped::new(exception.trim_start_matches([':', '.', ' ', '\n'])))
 }
 
 fn sides(message: &Message) -> Option<Sides> {
@@ -339,6 +446,14 @@ fn sides(message: &Message) -> Option<Sides> {
 fn fluent(body: &str) -> Option<Sides> {
     let sentence = body.split("\n\nWith configuration").next()?.trim_end();
     let sides = first_match(sentence.strip_suffix('.').unwrap_or(sentence), FLUENT_RULES)?;
+    // A reason can follow any expectation.
+    let sides = match split_outside(&sides.expected.clone(), &[" because "]) {
+        Some((expected, _, reason)) => Sides {
+            expected: expected.into(),
+            ..sides.noting(reason)
+        },
+        None => sides,
+    };
     let is_description =
         sides.expected.starts_with(char::is_lowercase) && sides.expected.contains(' ');
     let sides = sides.condition_if(is_description);

@@ -2,9 +2,12 @@
 
 use super::ecosystem::Ecosystem;
 use super::layout::{GeneratedNotice, ImportPaths, Layout};
-use super::runner::{Command, FailedTest, Runner, exactly, not_a_flag};
+use super::runner::{Command, FailedTest, Phase, Runner, exactly, not_a_flag};
 use crate::grammar::frame::{bare, place};
-use crate::grammar::{Frame, Gives, Message, Rule, Sides, diff, first_match, labelled, sentence};
+use crate::grammar::{
+    Frame, Gives, Message, Rule, Sides, Sign, Trouble, Unwrapped, diff, first_match, labelled,
+    sentence,
+};
 use crate::text::{cut, dedent, find, indent_of, one_line};
 
 pub const LAYOUT: Layout = Layout {
@@ -42,13 +45,17 @@ fn module_path(go_mod: &str) -> Option<&str> {
 }
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {
-    extensions: &["go"],
+    extensions: LAYOUT.extensions,
     runners: &[GO_TEST],
+    phase,
+    definers: &["func", "type"],
     frame,
     trace,
     is_stack: |line| frame(line).is_some(),
     unwrap,
     sides,
+    signs: SIGNS,
+    stock_phrases: STOCK_PHRASES,
     rules: &[TESTIFY_RULES, CUSTOMARY_RULES],
     ..Ecosystem::EMPTY
 };
@@ -80,10 +87,37 @@ fn rerun(test: &FailedTest) -> Option<Command> {
     )
 }
 
+/// gotestsum reports a package that did not compile as its `TestMain`.
+fn phase(test: &FailedTest) -> Option<Phase> {
+    let did_not_build =
+        test.text.contains("[build failed]") || test.text.contains("[setup failed]");
+    (test.name == "TestMain" && did_not_build).then_some(Phase::Loading)
+}
+
 /// `/ci/cart.go:17 +0x1d`, in the stack of a panic.
 fn frame(line: &str) -> Option<Frame<'_>> {
     bare(cut(line, " +0x")?.0)
 }
+
+const SIGNS: &[Sign] = &[
+    Sign::new(Trouble::Timeout, "panic", "test timed out after {_}"),
+    Sign::of_phrase(Trouble::Race, "race detected during execution of test{_}"),
+    Sign::of_phrase(Trouble::Connection, "{_}: connect: connection refused{_}"),
+    Sign::of_phrase(
+        Trouble::Connection,
+        "{_}dial tcp: lookup {o}: no such host{_}",
+    ),
+];
+
+const STOCK_PHRASES: &[&str] = &[
+    "Not equal:",
+    "Diff:",
+    "Error message not equal",
+    "=== ",
+    "--- FAIL",
+    "elements differ",
+    "extra elements in list",
+];
 
 const TESTIFY_RULES: &[Rule] = &[
     Rule {
@@ -301,20 +335,22 @@ fn entries(text: &str) -> Vec<Entry<'_>> {
     entries.take(MAX_ENTRIES).collect()
 }
 
+fn compares(entry: &Entry) -> bool {
+    entry.message.contains("Error Trace:") || sides_of(&entry.message).is_some()
+}
+
 /// Logs and errors look alike. The first that compares two things is an error; else the last is.
-fn failing_entry(text: &str) -> Option<Entry<'_>> {
-    if !text.contains(".go:") || panic(text).is_some() {
+/// Gives the entries, and the index of that one.
+fn failing_entry(text: &str) -> Option<(Vec<Entry<'_>>, usize)> {
+    if find(text, ".go:").is_none() || panic(text).is_some() {
         return None;
     }
-    let mut entries = entries(text);
-    let compares = |entry: &Entry| {
-        entry.message.contains("Error Trace:") || sides_of(&entry.message).is_some()
-    };
+    let entries = entries(text);
     let at = entries
         .iter()
         .position(compares)
         .or(entries.len().checked_sub(1))?;
-    Some(entries.swap_remove(at))
+    Some((entries, at))
 }
 
 fn panic(text: &str) -> Option<&str> {
@@ -346,9 +382,10 @@ fn testify_field(message: &str, label: &str) -> Option<String> {
 }
 
 fn trace(text: &str) -> Vec<Frame<'_>> {
-    let Some(entry) = failing_entry(text) else {
+    let Some((entries, at)) = failing_entry(text) else {
         return Vec::new();
     };
+    let entry = &entries[at];
     // Without `t.Helper`, the entry's own place is a helper's, and so is the trace's first.
     let traced = text
         .lines()
@@ -362,30 +399,36 @@ fn trace(text: &str) -> Vec<Frame<'_>> {
         .collect()
 }
 
-fn unwrap(text: &str) -> Option<String> {
+fn unwrap(text: &str) -> Option<Unwrapped> {
     if let Some(panic) = panic(text) {
-        return Some(panic.lines().next()?.split(" [recovered").next()?.into());
+        return Some(Unwrapped {
+            exception: Some("panic"),
+            ..Unwrapped::new(panic.lines().next()?.split(" [recovered").next()?)
+        });
     }
-    if let Some(Entry { message, .. }) = failing_entry(text) {
-        return Some(testify_field(&message, "Error:").unwrap_or(message));
+    if let Some((entries, at)) = failing_entry(text) {
+        let words = |entry: &Entry| {
+            testify_field(&entry.message, "Error:").unwrap_or_else(|| entry.message.clone())
+        };
+        let just_before = entries[..at].last().map(words);
+        let own_words = testify_field(&entries[at].message, "Messages:");
+        return Some(Unwrapped {
+            notes: own_words.into_iter().chain(just_before).collect(),
+            later: entries[at + 1..].iter().map(words).collect(),
+            ..Unwrapped::new(words(&entries[at]))
+        });
     }
     let is_framing = |line: &&str| {
         line.trim_start().starts_with("=== ") || line.trim_start().starts_with("--- FAIL")
     };
-    text.lines().next().filter(is_framing).map(|_| {
-        text.lines()
-            .filter(|line| !is_framing(line))
-            .collect::<Vec<_>>()
-            .join("\n")
-    })
+    text.lines().next().filter(is_framing)?;
+    let lines: Vec<_> = text.lines().filter(|line| !is_framing(line)).collect();
+    Some(Unwrapped::new(lines.join("\n")))
 }
 
 fn sides(message: &Message) -> Option<Sides> {
     let is_go = message.is_native || message.raw.contains("--- FAIL");
-    if !is_go || message.body.starts_with("panic: ") {
-        return None;
-    }
-    sides_of(message.body)
+    is_go.then(|| sides_of(message.body))?
 }
 
 fn sides_of(message: &str) -> Option<Sides> {

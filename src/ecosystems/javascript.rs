@@ -1,14 +1,16 @@
-//! JavaScript and TypeScript: Jest, Vitest, Bun and Playwright, which share `expect`; Mocha with
-//! Chai; and Node's own runner and `assert`.
+//! JavaScript and TypeScript: Jest, Vitest, Bun and Playwright, which share `expect`; Mocha and
+//! Cypress, with Chai and supertest; Jasmine; tape; and Node's own runner and `assert`.
 
 use super::ecosystem::Ecosystem;
 use super::layout::Layout;
-use super::runner::{Command, FailedTest, Runner, escaped, exactly};
+use super::runner::{Command, FailedTest, Phase, Runner, escaped, exactly, not_a_flag};
 use crate::grammar::frame::call;
 use crate::grammar::{
-    Expected, Frame, Gives, Message, Rule, Sides, capture, diff, first_match, labelled, sentence,
+    Expected, Frame, Gives, Message, Rule, Sides, Sign, Trouble, Unwrapped, capture, diff,
+    first_match, labelled, sentence,
 };
-use crate::text::{dedent, first_line, indent_of};
+use crate::paths;
+use crate::text::{cut, dedent, first_line, indent_of};
 
 pub const LAYOUT: Layout = Layout {
     extensions: &[
@@ -34,16 +36,22 @@ pub const LAYOUT: Layout = Layout {
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {
-    extensions: &[
-        "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte",
+    extensions: LAYOUT.extensions,
+    runners: &[
+        PLAYWRIGHT, NODE_TEST, JEST, VITEST, MOCHA, BUN, JASMINE, TAPE,
     ],
-    runners: &[PLAYWRIGHT, NODE_TEST, JEST, VITEST, MOCHA, BUN],
+    phase,
+    definers: &["function", "function*", "class"],
     frame,
-    is_stack: |line| line.starts_with("❯ "),
+    // supertest parts its own stack from the test's with dashes.
+    is_stack: |line| line.starts_with("❯ ") || line == "----",
     unwrap,
+    root_cause,
     is_assertion,
     sides,
-    rules: &[RULES],
+    signs: SIGNS,
+    stock_phrases: STOCK_PHRASES,
+    rules: &[RULES, SUPERTEST_RULES, CYPRESS_RULES],
     ..Ecosystem::EMPTY
 };
 
@@ -75,8 +83,12 @@ const MOCHA: Runner = Runner {
     producers: &["mocha", "mocha tests"],
     rerun: |test| {
         // Cypress writes its reports with Mocha's reporters.
-        let is_cypress = test.source.contains("cypress");
-        (!is_cypress).then(|| select(test, "npx mocha", "--grep", &exactly(test.name)))
+        let is_cypress = |file: &str| file.contains("cypress/") || file.contains(".cy.");
+        if is_cypress(test.file.unwrap_or(test.source)) {
+            let spec = test.file_from(test.component)?;
+            return Some(test.command("npx cypress run --spec").arg(spec));
+        }
+        Some(select(test, "npx mocha", "--grep", &exactly(test.name)))
     },
     ..Runner::EMPTY
 };
@@ -106,6 +118,30 @@ const PLAYWRIGHT: Runner = Runner {
         Some(select(test, "npx playwright test", "-g", &pattern))
     },
     snapshot_update: UPDATE_FLAG,
+    viewer: |path| {
+        let command = Command::new("", "npx playwright show-trace").arg(not_a_flag(path));
+        (path.ends_with(".zip") && paths::split(path).1.contains("trace")).then_some(command)
+    },
+    ..Runner::EMPTY
+};
+
+const JASMINE: Runner = Runner {
+    name: "Jasmine",
+    recognises: |test| test.text.contains("at <Jasmine>"),
+    rerun: |test| {
+        let command = test
+            .command("npx jasmine")
+            .args(test.file_from(test.component));
+        Some(command.arg(format!("--filter={}$", escaped(test.name))))
+    },
+    ..Runner::EMPTY
+};
+
+/// It reports assertions and not tests, so only the whole file can be run again.
+const TAPE: Runner = Runner {
+    name: "tape",
+    recognises: |test| test.text.contains("/tape/lib/test.js"),
+    rerun: |test| Some(test.command("node").arg(test.file_from(test.component)?)),
     ..Runner::EMPTY
 };
 
@@ -115,23 +151,40 @@ const NODE_TEST: Runner = Runner {
         test.text.contains("ERR_TEST_FAILURE") || test.text.contains("node:internal/test_runner")
     },
     rerun: |test| {
-        let filter = format!("--test-name-pattern={}", exactly(test.name));
-        Some(
-            test.command("node --test")
-                .arg(filter)
-                .arg(test.file_from(test.component)?),
-        )
+        let mut command = test.command("node --test");
+        if phase(test) != Some(Phase::Loading) {
+            command = command.arg(format!("--test-name-pattern={}", exactly(test.name)));
+        }
+        Some(command.arg(test.file_from(test.component)?))
     },
     ..Runner::EMPTY
 };
 
 /// A file that did not load, and a hook, are no test to select.
 fn select(test: &FailedTest, program: &str, flag: &str, pattern: &str) -> Command {
-    if test.class == "Test suite failed to run" || test.name.contains("\" hook") {
+    if phase(test).is_some() {
         test.command(program).args(test.file_from(test.component))
     } else {
         test.select(program, flag, pattern)
     }
+}
+
+fn phase(test: &FailedTest) -> Option<Phase> {
+    const JEST_TITLE: &str = "Test suite failed to run";
+    // Vitest and node:test name the case after the file.
+    let is_file =
+        !test.name.contains(' ') && LAYOUT.extensions.contains(&paths::extension(test.name));
+    if is_file || test.class == JEST_TITLE || test.name == JEST_TITLE {
+        return Some(Phase::Loading);
+    }
+    let hooks = [
+        "\"before all\" hook",
+        "\"before each\" hook",
+        "\"after all\" hook",
+        "\"after each\" hook",
+    ];
+    let is_hook = test.kind == "hookFailed" || hooks.iter().any(|hook| test.name.contains(hook));
+    is_hook.then_some(Phase::Setup)
 }
 
 /// `at total (src/cart.js:9:27)`, and Vitest's `❯ total src/cart.ts:9:27`.
@@ -143,11 +196,151 @@ fn frame(line: &str) -> Option<Frame<'_>> {
     (!frame.path.starts_with("node:")).then_some(frame)
 }
 
-/// Jest and Jasmine throw a plain `Error`.
-fn is_assertion(exception: &str, body: &str) -> bool {
-    let signs = ["expect(", "Expected ", "Expected:"];
-    exception == "Error" && signs.iter().any(|sign| body.contains(sign))
+/// Jest, Jasmine and supertest throw a plain `Error`.
+fn is_assertion(message: &Message) -> bool {
+    let body = message.body;
+    let is_jasmine = body.starts_with("Expected ") && body.contains(" to ");
+    let is_jest =
+        matcher(body).is_some() || body.starts_with("expect.") || body.starts_with("Snapshot `");
+    message.exception == Some("Error") && (is_jest || is_jasmine || is_supertest(message))
 }
+
+fn is_supertest(message: &Message) -> bool {
+    message.body.starts_with("expected ") && message.raw.contains("supertest")
+}
+
+/// Node prints `[cause]:` among an error's fields, and Vitest and Jest put it below the stack.
+fn root_cause(text: &str) -> Option<String> {
+    let markers = ["[cause]: ", "\nCaused by: ", "\nCause: "];
+    let (_, root) = markers.iter().find_map(|marker| text.rsplit_once(marker))?;
+    Some(first_line(root).trim_end_matches(" {").into())
+}
+
+const SIGNS: &[Sign] = &[
+    Sign::of_phrase(Trouble::Snapshot, "snapshot `{_}` mismatched{_}"),
+    Sign::of_phrase(Trouble::Snapshot, "expect(received).tomatchsnapshot({_}"),
+    Sign::of_phrase(
+        Trouble::Snapshot,
+        "expect(received).tomatchinlinesnapshot({_}",
+    ),
+    Sign::of_phrase(Trouble::Snapshot, "expect({_}).tohavescreenshot({_}"),
+    Sign::of_phrase(Trouble::Timeout, "thrown: \"exceeded timeout of {_}"),
+    Sign::of_phrase(
+        Trouble::Timeout,
+        "{_}timeout - async callback was not invoked within {_}",
+    ),
+    Sign::of_phrase(Trouble::Timeout, "test timed out in {_}"),
+    Sign::of_phrase(Trouble::Timeout, "test timed out after {_}"),
+    Sign::of_phrase(Trouble::Timeout, "test timeout of {_} exceeded{_}"),
+    Sign::of_phrase(Trouble::Timeout, "timeout of {_} exceeded. {_}"),
+    Sign::of_phrase(
+        Trouble::Timeout,
+        "timeout - async function did not complete{_}",
+    ),
+    Sign::new(Trouble::Timeout, "TimeoutError", "test timed out"),
+    Sign::of_phrase(Trouble::MissingModule, "cannot find module '{o}'{_}"),
+    Sign::of_phrase(Trouble::MissingModule, "cannot find package '{o}'{_}"),
+    Sign::of_phrase(
+        Trouble::MissingModule,
+        "failed to resolve import \"{o}\" from{_}",
+    ),
+    Sign::of_phrase(
+        Trouble::MissingModule,
+        "failed to load url {o} (resolved id{_}",
+    ),
+    Sign::new(Trouble::MissingName, "ReferenceError", "{o} is not defined"),
+    Sign::new(Trouble::MissingName, "TypeError", "{o} is not a function"),
+    Sign::of_phrase(Trouble::Connection, "{_}connect econnrefused {_}"),
+    Sign::of_phrase(Trouble::Connection, "{_}net::err_connection_refused{_}"),
+    Sign::of_phrase(Trouble::Connection, "{_}getaddrinfo enotfound {o}"),
+    Sign::of_phrase(
+        Trouble::Crash,
+        "a jest worker process {_} was terminated{_}",
+    ),
+    Sign::of_phrase(Trouble::Crash, "worker process exited unexpectedly{_}"),
+];
+
+const STOCK_PHRASES: &[&str] = &[
+    "expect(",
+    "expected ",
+    "Expected element",
+    "Expected the element",
+    "Expected values to be",
+    "If it should pass with deep equality",
+    "Timeout: ",
+    "Call log:",
+    "Snapshot name:",
+    "Snapshot: ",
+    "Number of calls:",
+    "Received",
+    "Expected precision",
+    "Expected difference",
+    "Error Context:",
+    "attachment #",
+    "──",
+    "Error: element(s) not found",
+    "Comparison failed",
+];
+
+const SUPERTEST_RULES: &[Rule] = &[
+    Rule {
+        pattern: "expected {e} response body, got {o}",
+        gives: Gives::Values,
+        example: (
+            "expected 'open' response body, got 'closed'",
+            "'open'",
+            "'closed'",
+        ),
+    },
+    Rule {
+        pattern: "expected {m} of {e}, got {o}",
+        gives: Gives::Values,
+        example: (
+            "expected \"Location\" of \"/a\", got \"/b\"",
+            "\"/a\"",
+            "\"/b\"",
+        ),
+    },
+    Rule {
+        pattern: "expected {m} matching {e}, got {o}",
+        gives: Gives::Condition("to match {e}", "{o}"),
+        example: (
+            "expected \"Content-Type\" matching /json/, got \"text/html\"",
+            "to match /json/",
+            "\"text/html\"",
+        ),
+    },
+    Rule {
+        pattern: "expected {e} header field",
+        gives: Gives::Condition("a {e} header", "no such header"),
+        example: (
+            "expected \"ETag\" header field",
+            "a \"ETag\" header",
+            "no such header",
+        ),
+    },
+];
+
+const CYPRESS_RULES: &[Rule] = &[
+    Rule {
+        pattern: "expected to find element: {e}, but never found it.{m}",
+        gives: Gives::Condition("to find the element {e}", "it was never found"),
+        example: (
+            "Expected to find element: `#renew`, but never found it.",
+            "to find the element `#renew`",
+            "it was never found",
+        ),
+    },
+    Rule {
+        pattern: "expected to find content: {e} but never did.{m}",
+        gives: Gives::Condition("to find the content {e}", "it was never found"),
+        example: (
+            "Expected to find content: 'Paid' but never did.",
+            "to find the content 'Paid'",
+            "it was never found",
+        ),
+    },
+];
 
 /// Node's `assert`, then Vitest's promises.
 const RULES: &[Rule] = &[
@@ -289,25 +482,67 @@ const RULES: &[Rule] = &[
     },
 ];
 
-fn unwrap(text: &str) -> Option<String> {
+fn unwrap(text: &str) -> Option<Unwrapped> {
     if text.contains("ERR_TEST_FAILURE]: ") {
-        return Some(node_cause(text));
+        return Some(Unwrapped::new(node_cause(text)));
     }
+    // Jasmine gives each difference between two objects a line.
+    if text.trim_start_matches("Error: ").starts_with("Expected $") {
+        return Unwrapped::of_several(text.lines().take_while(|line| line.contains("Expected ")));
+    }
+    cypress(text).or_else(|| below_heading(text))
+}
+
+/// Cypress retries an assertion, and says for how long. Its own words around an error say no more.
+fn cypress(text: &str) -> Option<Unwrapped> {
+    let (exception, rest) = cut(text, ": ")?;
+    if let Some(rest) = rest.strip_prefix("Timed out retrying after ") {
+        return Some(Unwrapped::new(format!(
+            "{exception}: {}",
+            cut(rest, "ms: ")?.1
+        )));
+    }
+    let origin = rest.strip_prefix("The following error originated from your ")?;
+    let (_, quoted) = cut(origin, "\n  > ")?;
+    Some(Unwrapped {
+        notes: vec![format!(
+            "It was not caught in the {} code.",
+            origin.split(' ').next()?
+        )],
+        ..Unwrapped::new(format!("{exception}: {}", quoted.split("\n\n").next()?))
+    })
+}
+
+/// Jest heads a failure with a bullet, and Playwright with the test's place and name.
+fn below_heading(text: &str) -> Option<Unwrapped> {
     let (title, rest) = text.trim_start().split_once('\n')?;
-    // Jest heads a failure with a bullet, and Playwright with the test's place and name.
     let is_heading = title.starts_with("● ")
         || title.split_once(" › ").is_some_and(|(start, _)| {
             start.contains(".spec.") || start.contains(".test.") || start.starts_with('[')
         });
+    if !is_heading {
+        return None;
+    }
     let is_quoted_source = |line: &&str| {
         line.trim_start_matches(|c: char| c == '>' || c == ' ' || c.is_ascii_digit())
             .starts_with('|')
     };
-    let lines = rest
+    let is_epilogue = |line: &&str| {
+        let line = line.trim_start();
+        ["Retry #", "attachment #", "Error Context:"]
+            .iter()
+            .any(|start| line.starts_with(start))
+    };
+    let lines: Vec<_> = rest
         .lines()
         .filter(|line| !is_quoted_source(line))
-        .take_while(|line| !line.trim_start().starts_with("Retry #"));
-    is_heading.then(|| dedent(lines.collect::<Vec<_>>().into_iter()))
+        .take_while(|line| !is_epilogue(line))
+        .collect();
+    // After one failure's stack, any other text opens the next failure.
+    let is_frame = |line: &str| line.trim_start().starts_with("at ");
+    let failures = lines.chunk_by(|line, next| !is_frame(line) || !next.trim().is_empty());
+    let failures = failures.map(|lines| dedent(lines.iter().copied()));
+    Unwrapped::of_several(failures.filter(|failure| !failure.trim().is_empty()))
 }
 
 /// node:test wraps what was thrown in an error of its own.
@@ -339,7 +574,13 @@ fn sides(message: &Message) -> Option<Sides> {
     }
     let is_node =
         message.raw.contains("ERR_ASSERTION") || body.starts_with("Expected values to be");
-    if let Some(sides) = first_match(body, RULES) {
+    let by_supertest =
+        || is_supertest(message).then(|| first_match(first_line(body), SUPERTEST_RULES))?;
+    if let Some(sides) = first_match(body, RULES)
+        .or_else(|| first_match(body, CYPRESS_RULES))
+        .or_else(|| jasmine(body))
+        .or_else(by_supertest)
+    {
         return Some(sides);
     }
     // A sentence tells the relation, but cuts long values; the diff below it has them whole.
@@ -360,6 +601,13 @@ fn sides(message: &Message) -> Option<Sides> {
         .or_else(whole)
         .or(told.clone())
         .or_else(|| node_fields(message.raw).filter(|_| is_node))
+}
+
+/// `Expected $.stamps = 41 to equal 57.` names the place within an object.
+fn jasmine(body: &str) -> Option<Sides> {
+    let (place, claim) = cut(body.strip_prefix("Expected $")?, " = ")?;
+    let sides = sentence::expected_to(&format!("Expected {claim}"))?;
+    Some(sides.noting(&format!("at ${place}")))
 }
 
 /// Vitest diffs a mock's calls against the expected arguments, with no legend.
@@ -413,6 +661,9 @@ fn expect(body: &str, matcher: &str) -> Option<Sides> {
         return Some(sides);
     }
     let (expected, received) = labelled::pair(body);
+    let expected = expected
+        .map(|side| side.value)
+        .or_else(|| below_sentence(body));
     let snapshot = || labelled::value(body, &["snapshot"]).filter(|_| matcher.contains("snapshot"));
     let outcome = body.lines().map(str::trim).find_map(|line| {
         let calls = line
@@ -428,12 +679,20 @@ fn expect(body: &str, matcher: &str) -> Option<Sides> {
     };
     let negated = expected
         .as_ref()
-        .and_then(|side| side.value.strip_prefix("not "))
+        .and_then(|value| value.strip_prefix("not "))
         .map(str::to_owned);
     let observed = match (outcome, received) {
         (Some(outcome), _) if outcome.contains("did not throw") => outcome,
+        (_, Some(received)) if received.value == "serializes to the same string" => {
+            expected.clone()?
+        }
+        // jest-dom: `Received element is not visible:`, then the element.
+        (_, Some(received)) if received.qualifier.starts_with("element ") => {
+            format!("{}: {}", received.qualifier, received.value)
+        }
         (_, Some(received)) => received.value,
         (outcome, None) => numbered_calls(body)
+            .or_else(|| element_state(body))
             .or(outcome)
             .or_else(thrown)
             .or(negated)?,
@@ -447,8 +706,12 @@ fn expect(body: &str, matcher: &str) -> Option<Sides> {
     } else {
         Expected::Condition
     };
-    Some(match snapshot().or(expected.map(|side| side.value)) {
+    Some(match snapshot().or(expected) {
         Some(value) if is_equality => Sides::values(value, observed),
+        // Playwright repeats the state: `toBeVisible`, `Expected: visible`.
+        Some(value) if matcher.ends_with(&format!(" {}", value.trim_start_matches("not "))) => {
+            Sides::condition(matcher, observed)
+        }
         // `Expected: > 5` says it all.
         Some(value) if value.starts_with(['<', '>']) && matcher.starts_with("to be ") => {
             Sides::condition(value, observed)
@@ -459,6 +722,28 @@ fn expect(body: &str, matcher: &str) -> Option<Sides> {
             observed,
         ),
         None => Sides::new(kind, matcher, observed),
+    })
+}
+
+/// jest-dom labels a value with a whole sentence, and indents it below that.
+fn below_sentence(body: &str) -> Option<String> {
+    let mut lines = body
+        .lines()
+        .skip_while(|line| !(line.starts_with("Expected ") && line.ends_with(':')));
+    lines.next()?;
+    let value: Vec<_> = lines.take_while(|line| line.starts_with(' ')).collect();
+    (!value.is_empty()).then(|| dedent(value.into_iter()))
+}
+
+/// What Playwright and jest-dom say of an element where they have no value to show.
+fn element_state(body: &str) -> Option<String> {
+    body.lines().skip(1).map(str::trim).find_map(|line| {
+        let state = line
+            .strip_prefix("Error: ")
+            .or_else(|| line.strip_prefix("Received "))?;
+        state
+            .starts_with("element")
+            .then(|| state.trim_end_matches(':').to_owned())
     })
 }
 

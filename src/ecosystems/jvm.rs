@@ -1,13 +1,18 @@
 //! Java, Kotlin, Scala and Groovy: JUnit 4 and 5, TestNG, AssertJ, Hamcrest, kotlin.test, Mockito
-//! and ScalaTest, under Maven or Gradle.
+//! ScalaTest and Spock, under Maven or Gradle.
 
 use super::ecosystem::Ecosystem;
 use super::layout::{ClassFile, Layout};
-use super::runner::{Command, FailedTest, Runner};
+use super::runner::{Command, FailedTest, Phase, Runner};
 use crate::grammar::frame::place;
 use crate::grammar::nesting::unwrapped;
-use crate::grammar::{Frame, Gives, Message, Rule, Sides, capture, first_match, labelled};
+use crate::grammar::power_assertion;
+use crate::grammar::{
+    Frame, Gives, Message, Rule, Sides, Sign, Trouble, Unwrapped, capture, first_match, labelled,
+    simple_name,
+};
 use crate::paths;
+use crate::text::find;
 
 pub const LAYOUT: Layout = Layout {
     extensions: &["java", "kt", "kts", "scala", "groovy"],
@@ -47,14 +52,36 @@ fn declared_package(source: &str) -> Option<String> {
 }
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {
-    extensions: &["java", "kt", "scala", "groovy"],
+    extensions: LAYOUT.extensions,
     runners: &[BUILD_TOOL],
+    phase: |test| (test.name == "initializationError").then_some(Phase::Loading),
+    definers: &[
+        "class",
+        "interface",
+        "object",
+        "enum",
+        "record",
+        "fun",
+        "def",
+    ],
     frame,
     is_stack: |line| {
         line.starts_with("... ") && (line.ends_with(" more") || line.ends_with(" omitted"))
     },
+    unwrap,
+    opens_with_type: |text| {
+        let name = text
+            .trim_start()
+            .split([':', '\n', ' '])
+            .next()
+            .unwrap_or_default();
+        name.contains('.') && find(text, "\tat ").is_some()
+    },
+    root_cause,
     is_assertion,
     sides,
+    signs: SIGNS,
+    stock_phrases: STOCK_PHRASES,
     rules: &[RULES],
     ..Ecosystem::EMPTY
 };
@@ -104,12 +131,82 @@ fn frame(line: &str) -> Option<Frame<'_>> {
     })
 }
 
-fn is_assertion(exception: &str, body: &str) -> bool {
-    exception.contains("mockito")
-        || exception.contains("ConditionNotSatisfied")
-        // JUnit 4 reports the wrong exception as an error.
-        || body.starts_with("Unexpected exception, expected<")
+/// `assertAll` lists its failures, each after a tab.
+fn unwrap(text: &str) -> Option<Unwrapped> {
+    let (heading, rest) = text.split_once("\n\t")?;
+    if !heading.ends_with(" failures)") && !heading.ends_with("(1 failure)") {
+        return None;
+    }
+    Unwrapped::of_several(
+        rest.split("\n\t")
+            .take_while(|failure| !failure.starts_with("at ")),
+    )
 }
+
+/// Vitest and others write their chains in the same way.
+fn root_cause(text: &str) -> Option<String> {
+    const CAUSED_BY: &str = "\nCaused by: ";
+    let (_, root) = text[find(text, CAUSED_BY)?..].rsplit_once(CAUSED_BY)?;
+    Some(root.into())
+}
+
+fn is_assertion(message: &Message) -> bool {
+    const PACKAGES: &[&str] = &[
+        "org.opentest4j.",
+        "org.mockito.exceptions.verification.",
+        "org.spockframework.runtime.",
+        "munit.",
+    ];
+    const TYPES: &[&str] = &[
+        "ComparisonFailure",
+        "ArrayComparisonFailure",
+        "TestFailedException",
+    ];
+    let name = message.exception.unwrap_or_default();
+    PACKAGES.iter().any(|package| name.starts_with(package))
+        || TYPES.contains(&simple_name(name))
+        // JUnit 4 reports the wrong exception as an error.
+        || message.body.starts_with("Unexpected exception, expected<")
+}
+
+const SIGNS: &[Sign] = &[
+    Sign::of_type(Trouble::Timeout, "TestTimedOutException"),
+    Sign::of_type(Trouble::Timeout, "ThreadTimeoutException"),
+    Sign::new(
+        Trouble::Timeout,
+        "TimeoutException",
+        "{_}) timed out after {_}",
+    ),
+    Sign::new(
+        Trouble::Timeout,
+        "AssertionFailedError",
+        "execution timed out after {_}",
+    ),
+    Sign::new(Trouble::MissingModule, "ClassNotFoundException", "{o}"),
+    Sign::new(Trouble::MissingName, "NoSuchMethodError", "{o}"),
+    Sign::new(
+        Trouble::Connection,
+        "ConnectException",
+        "connection refused{_}",
+    ),
+    Sign::new(Trouble::Connection, "UnknownHostException", "{o}"),
+];
+
+const STOCK_PHRASES: &[&str] = &[
+    "Expecting",
+    "to ",
+    "not to ",
+    "but was not",
+    "Wanted but not invoked",
+    "Argument(s) are different",
+    "Actual invocation",
+    "-> at ",
+    "Condition not satisfied",
+    "unique-id: ",
+    "display-name: ",
+    "Suppressed: ",
+    "Caused by: ",
+];
 
 const RULES: &[Rule] = &[
     Rule {
@@ -131,18 +228,18 @@ const RULES: &[Rule] = &[
         ),
     },
     Rule {
-        pattern: "{_}expected: <{e}> but was: <{o}>",
+        pattern: "{m}expected: <{e}> but was: <{o}>",
         gives: Gives::Values,
         example: ("expected: <42> but was: <41>", "42", "41"),
     },
     Rule {
-        pattern: "{_}expected:<{e}> but was:<{o}>",
+        pattern: "{m}expected:<{e}> but was:<{o}>",
         gives: Gives::Values,
         example: ("the total expected:<42> but was:<41>", "42", "41"),
     },
     // Lines may follow, such as those that IntelliJ's runner adds.
     Rule {
-        pattern: "{_}expected: <{e}> but was: <{o}> {_}",
+        pattern: "{m}expected: <{e}> but was: <{o}> {_}",
         gives: Gives::Values,
         example: (
             "expected: <42> but was: <41>\nExpected :42\nActual   :41",
@@ -151,7 +248,7 @@ const RULES: &[Rule] = &[
         ),
     },
     Rule {
-        pattern: "{_}expected:<{e}> but was:<{o}> {_}",
+        pattern: "{m}expected:<{e}> but was:<{o}> {_}",
         gives: Gives::Values,
         example: (
             "expected:<42> but was:<41>\nExpected :42\nActual   :41",
@@ -160,17 +257,17 @@ const RULES: &[Rule] = &[
         ),
     },
     Rule {
-        pattern: "{_}expected: not equal but was: <{o}>",
+        pattern: "{m}expected: not equal but was: <{o}>",
         gives: Gives::Condition("not {o}", "{o}"),
         example: ("expected: not equal but was: <1>", "not 1", "1"),
     },
     Rule {
-        pattern: "{_}expected: not <null>",
+        pattern: "{m}expected: not <null>",
         gives: Gives::Condition("not null", "null"),
         example: ("expected: not <null>", "not null", "null"),
     },
     Rule {
-        pattern: "{_}expected null, but was:<{o}>",
+        pattern: "{m}expected null, but was:<{o}>",
         gives: Gives::Condition("null", "{o}"),
         example: ("expected null, but was:<1>", "null", "1"),
     },
@@ -180,7 +277,7 @@ const RULES: &[Rule] = &[
         example: ("Values should be different. Actual: 1", "not 1", "1"),
     },
     Rule {
-        pattern: "{_}expected {e} to be thrown, but nothing was thrown{_}",
+        pattern: "{m}expected {e} to be thrown, but nothing was thrown{_}",
         gives: Gives::Throws("to throw {e}", "nothing was thrown"),
         example: (
             "Expected shop.Declined to be thrown, but nothing was thrown.",
@@ -216,12 +313,12 @@ const RULES: &[Rule] = &[
         ),
     },
     Rule {
-        pattern: "{_}expected [{e}] but found [{o}]",
+        pattern: "{m}expected [{e}] but found [{o}]",
         gives: Gives::Values,
         example: ("the total expected [42] but found [41]", "42", "41"),
     },
     Rule {
-        pattern: "{_}expected <{e}>, actual <{o}>.",
+        pattern: "{m}expected <{e}>, actual <{o}>.",
         gives: Gives::Values,
         example: ("Expected <42>, actual <41>.", "42", "41"),
     },
@@ -245,27 +342,27 @@ const RULES: &[Rule] = &[
         ),
     },
     Rule {
-        pattern: "{_}expecting actual not to be null{_}",
+        pattern: "{m}expecting actual not to be null{_}",
         gives: Gives::Condition("not null", "null"),
         example: ("Expecting actual not to be null", "not null", "null"),
     },
     Rule {
-        pattern: "{_}expecting actual not to be empty{_}",
+        pattern: "{m}expecting actual not to be empty{_}",
         gives: Gives::Condition("not empty", "empty"),
         example: ("Expecting actual not to be empty", "not empty", "empty"),
     },
     Rule {
-        pattern: "{_}expecting empty but was: {o}",
+        pattern: "{m}expecting empty but was: {o}",
         gives: Gives::Condition("empty", "{o}"),
         example: ("Expecting empty but was: [1]", "empty", "[1]"),
     },
     Rule {
-        pattern: "{_}expecting value to be {e} but was {o}",
+        pattern: "{m}expecting value to be {e} but was {o}",
         gives: Gives::Values,
         example: ("Expecting value to be true but was false", "true", "false"),
     },
     Rule {
-        pattern: "{_}expected size:{e} but was:{o} in:{_}",
+        pattern: "{m}expected size:{e} but was:{o} in:{_}",
         gives: Gives::Condition("size {e}", "size {o}"),
         example: (
             "Expected size:<2> but was:<1> in:\n<[1]>",
@@ -324,12 +421,9 @@ const RULES: &[Rule] = &[
 fn sides(message: &Message) -> Option<Sides> {
     let body = message.body.split("\nCaused by: ").next()?;
     let body = body.split("\n\tSuppressed: ").next()?;
-    // `assertAll` lists its failures, each after a tab.
-    let body = body
-        .split("\n\t")
-        .nth(1)
-        .filter(|_| body.contains(" failures)\n") || body.contains("(1 failure)\n"))
-        .unwrap_or(body);
+    if let Some(drawing) = body.strip_prefix("Condition not satisfied:") {
+        return spock(drawing.trim_start_matches('\n'));
+    }
     let sides = first_match(body, RULES)
         .or_else(|| assertj(body))
         .or_else(|| hamcrest(body))
@@ -347,6 +441,15 @@ fn sides(message: &Message) -> Option<Sides> {
     } else {
         sides
     })
+}
+
+fn spock(drawing: &str) -> Option<Sides> {
+    let condition = drawing.lines().next()?;
+    let sides = match power_assertion::comparison(drawing) {
+        Some(operands) => operands.sides(&["true", "false", "null"]),
+        None => Sides::condition(format!("{} to hold", condition.trim()), "false"),
+    };
+    Some(sides.asserted_by(Some(condition.trim())))
 }
 
 /// `Expecting actual:`, the value, and what it should do, each on lines of their own.
@@ -416,7 +519,11 @@ fn without_markers(sides: Sides) -> Sides {
         Some([before, inner, after.strip_prefix(']')?].concat())
     };
     match (unmarked(&sides.expected), unmarked(&sides.observed)) {
-        (Some(expected), Some(observed)) => Sides::values(expected, observed),
+        (Some(expected), Some(observed)) => Sides {
+            expected,
+            observed,
+            ..sides
+        },
         _ => sides,
     }
 }

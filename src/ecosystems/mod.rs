@@ -13,6 +13,7 @@ mod others;
 mod perl;
 mod php;
 mod python;
+mod robot;
 mod ruby;
 mod runner;
 mod rust;
@@ -21,9 +22,10 @@ mod test_names;
 
 pub use ecosystem::Ecosystem;
 use layout::Layout;
-pub use runner::{FailedTest, Runner};
+pub use runner::{FailedTest, Phase, Runner};
 pub use test_names::looks_like_test;
 
+use crate::grammar::Unwrapped;
 use crate::paths;
 
 /// Where a class name fits files of several languages, the first wins.
@@ -47,6 +49,8 @@ pub static LAYOUTS: &[Layout] = &[
 /// Where a failure's language is not known, the first that can read it wins. So those whose
 /// messages are the most distinct come first.
 pub const ALL: &[&Ecosystem] = &[
+    &swift::ECOSYSTEM,
+    &elixir::ECOSYSTEM,
     &python::ECOSYSTEM,
     &rust::ECOSYSTEM,
     &go::ECOSYSTEM,
@@ -58,6 +62,8 @@ pub const ALL: &[&Ecosystem] = &[
     &ruby::ECOSYSTEM,
     &dart::ECOSYSTEM,
     &perl::ECOSYSTEM,
+    &robot::ECOSYSTEM,
+    &others::ECOSYSTEM,
 ];
 
 /// The language of a source file.
@@ -66,6 +72,17 @@ pub fn of_file(path: &str) -> Option<&'static Ecosystem> {
     ALL.iter()
         .copied()
         .find(|ecosystem| ecosystem.extensions.contains(&extension))
+}
+
+/// The languages whose words a failure can hold: its own and the system's, or all where its own is not known.
+pub fn candidates(
+    native: Option<&'static Ecosystem>,
+) -> impl Iterator<Item = &'static Ecosystem> + Clone {
+    ALL.iter().copied().filter(move |ecosystem| {
+        native.is_none_or(|native| {
+            ecosystem.extensions == native.extensions || ecosystem.extensions.is_empty()
+        })
+    })
 }
 
 /// The runner that a report names, else the one that knows the test, in the test's own language first.
@@ -91,7 +108,7 @@ pub fn runners() -> impl Iterator<Item = &'static Runner> {
 }
 
 /// A failure's message alone, if some runner's wrapping is around it.
-pub fn unwrap(text: &str) -> Option<String> {
+pub fn unwrap(text: &str) -> Option<Unwrapped> {
     ALL.iter().find_map(|ecosystem| (ecosystem.unwrap)(text))
 }
 
@@ -110,7 +127,8 @@ mod tests {
                 let message = Message {
                     exception: Some("AssertionError"),
                     body,
-                    raw: body,
+                    // supertest's sentences are its own only with its name in the stack.
+                    raw: "at supertest",
                     is_native: true,
                     ..Message::default()
                 };

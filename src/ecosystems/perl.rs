@@ -13,8 +13,11 @@ pub const LAYOUT: Layout = Layout {
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {
-    extensions: &["t", "pl", "pm"],
+    extensions: LAYOUT.extensions,
+    definers: &["sub"],
+    comment: "#",
     frame,
+    stock_phrases: &["Failed test"],
     ..Ecosystem::EMPTY
 };
 

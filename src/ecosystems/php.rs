@@ -4,7 +4,9 @@ use super::ecosystem::Ecosystem;
 use super::layout::{ClassFile, Layout};
 use super::runner::{Runner, escaped};
 use crate::grammar::frame::{leading_number, numbered};
-use crate::grammar::{Frame, Gives, Message, Rule, Sides, diff, first_match};
+use crate::grammar::{
+    Frame, Gives, Message, Rule, Sides, Sign, Trouble, Unwrapped, diff, first_match,
+};
 use crate::text::cut;
 
 pub const LAYOUT: Layout = Layout {
@@ -19,12 +21,16 @@ pub const LAYOUT: Layout = Layout {
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {
-    extensions: &["php"],
+    extensions: LAYOUT.extensions,
     runners: &[PHPUNIT],
+    definers: &["function", "class", "trait"],
     frame,
     is_stack: |line| line == "Stack trace:" || frame(line).is_some(),
     unwrap,
+    root_cause: |text| Some(text.rsplit_once("\nCaused by\n")?.1.lines().next()?.into()),
     sides,
+    signs: SIGNS,
+    stock_phrases: &["Failed asserting that ", "Caused by"],
     rules: &[RULES],
     ..Ecosystem::EMPTY
 };
@@ -48,6 +54,13 @@ fn frame(line: &str) -> Option<Frame<'_>> {
         leading_number(rest)?,
     ))
 }
+
+const SIGNS: &[Sign] = &[
+    Sign::new(Trouble::MissingName, "Error", "call to undefined {o}"),
+    Sign::new(Trouble::MissingName, "Error", "class {o} not found"),
+    Sign::of_phrase(Trouble::Connection, "{_}[2002] connection refused{_}"),
+    Sign::of_phrase(Trouble::Timeout, "{_}execution aborted after {_} second{_}"),
+];
 
 /// Each follows "Failed asserting that".
 const RULES: &[Rule] = &[
@@ -181,7 +194,7 @@ const RULES: &[Rule] = &[
 ];
 
 /// The first line repeats the test's name.
-fn unwrap(text: &str) -> Option<String> {
+fn unwrap(text: &str) -> Option<Unwrapped> {
     let (title, rest) = text.split_once('\n')?;
     let names_test = title
         .split(' ')
@@ -189,12 +202,13 @@ fn unwrap(text: &str) -> Option<String> {
         .split_once("::")
         .is_some_and(|(class, method)| !class.is_empty() && !method.contains(':'));
     (names_test && (rest.contains(".php:") || rest.contains("Failed asserting")))
-        .then(|| rest.into())
+        .then(|| Unwrapped::new(rest.split("\nCaused by\n").next().unwrap_or(rest)))
 }
 
 fn sides(message: &Message) -> Option<Sides> {
-    let (_, claim) = message.body.split_once("Failed asserting that ")?;
+    let (own_words, claim) = message.body.split_once("Failed asserting that ")?;
     let sentence = claim.split("\n\n").next()?.trim_end();
-    diff::sides(claim)
-        .or_else(|| first_match(sentence.strip_suffix('.').unwrap_or(sentence), RULES))
+    let sides = diff::sides(claim)
+        .or_else(|| first_match(sentence.strip_suffix('.').unwrap_or(sentence), RULES))?;
+    Some(sides.noting(own_words))
 }

@@ -2,13 +2,15 @@
 
 use super::ecosystem::Ecosystem;
 use super::layout::{ClassFile, InstalledCopies, Layout};
-use super::runner::{Command, FailedTest, Runner};
+use super::runner::{Command, FailedTest, Phase, Runner};
 use crate::grammar::frame::leading_number;
 use crate::grammar::nesting::{split_outside, unwrapped};
 use crate::grammar::operands::{Operands, arguments};
-use crate::grammar::{Frame, Gives, Message, Rule, Sides, capture, diff, first_match};
+use crate::grammar::{
+    Frame, Gives, Message, Rule, Sides, Sign, Trouble, Unwrapped, capture, diff, first_match,
+};
 use crate::paths;
-use crate::text::{cut, dedent, find, first_line};
+use crate::text::{cut, dedent, find, first_line, indent_of};
 
 pub const LAYOUT: Layout = Layout {
     extensions: &["py"],
@@ -40,22 +42,42 @@ pub const LAYOUT: Layout = Layout {
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {
-    extensions: &["py"],
+    extensions: LAYOUT.extensions,
     runners: &[PYTEST, UNITTEST],
+    phase,
+    definers: &["def", "class"],
+    comment: "#",
     trace,
     unwrap,
+    opens_with_type: |text| {
+        text.starts_with("E  ") || text.contains("\nE  ") || text.contains(TRACEBACK)
+    },
+    root_cause,
+    expected_exception,
     sides,
+    signs: SIGNS,
+    stock_phrases: STOCK_PHRASES,
     rules: &[RULES, UNITTEST_RULES],
     ..Ecosystem::EMPTY
 };
 
+const COLLECTION_FAILURE: &str = "collection failure";
+const TRACEBACK: &str = "Traceback (most recent call last):\n";
+/// What stands between two exceptions, after `raise ... from` and after a plain `raise`.
+const DIRECT_CAUSE: &str = "\nThe above exception was the direct cause of the following exception:";
+const DURING_HANDLING: &str =
+    "\nDuring handling of the above exception, another exception occurred:";
+
 const PYTEST: Runner = Runner {
     name: "pytest",
     producers: &["pytest", "pytest tests"],
-    recognises: |test| test.is_in(&["py"]) && test.text.contains("\nE  "),
+    recognises: |test| {
+        test.summary == COLLECTION_FAILURE || (test.is_in(&["py"]) && test.text.contains("\nE  "))
+    },
     rerun: rerun_pytest,
     snapshot_update: Some("rerun with --snapshot-update"),
     counts_from_zero: true,
+    ..Runner::EMPTY
 };
 
 const UNITTEST: Runner = Runner {
@@ -72,6 +94,9 @@ const UNITTEST: Runner = Runner {
 fn rerun_pytest(test: &FailedTest) -> Option<Command> {
     let folder = import_root(test);
     let file = test.file_from(folder)?;
+    if test.summary == COLLECTION_FAILURE {
+        return Some(test.command("pytest").args(test.file_from(test.component)));
+    }
     let module = paths::split(&file).1.trim_end_matches(".py");
     let classes = test
         .class
@@ -91,6 +116,17 @@ fn import_root<'a>(test: &FailedTest<'a>) -> &'a str {
         (base.is_empty() || base.ends_with('/')).then_some(base)
     });
     base.map_or(test.component, |base| base.trim_end_matches('/'))
+}
+
+fn phase(test: &FailedTest) -> Option<Phase> {
+    if test.summary == COLLECTION_FAILURE || test.class.ends_with("loader._FailedTest") {
+        return Some(Phase::Loading);
+    }
+    let is_fixture = test.summary.starts_with("failed on setup with")
+        || test.summary.starts_with("failed on teardown with");
+    let is_class_hook =
+        test.name.starts_with("setUpClass") || test.name.starts_with("tearDownClass");
+    (is_fixture || is_class_hook).then_some(Phase::Setup)
 }
 
 /// A traceback has its deepest frame last.
@@ -127,6 +163,61 @@ const OPERATORS: &[&str] = &[
 
 const LITERAL_WORDS: &[&str] = &[
     "True", "False", "None", "approx", "pytest", "Decimal", "int", "b", "r", "u",
+];
+
+const SIGNS: &[Sign] = &[
+    Sign::new(Trouble::Timeout, "Failed", "timeout >{_}"),
+    Sign::new(Trouble::Timeout, "Failed", "timeout (>{_}"),
+    Sign::new(
+        Trouble::MissingModule,
+        "ModuleNotFoundError",
+        "no module named {o}",
+    ),
+    Sign::of_type(Trouble::Connection, "ConnectionRefusedError"),
+    Sign::of_phrase(Trouble::Connection, "{_}[errno 111] connection refused{_}"),
+    Sign::of_phrase(Trouble::Connection, "{_}[errno 61] connection refused{_}"),
+    Sign::new(
+        Trouble::MissingName,
+        "NameError",
+        "name {o} is not defined{_}",
+    ),
+    Sign::new(Trouble::MissingName, "AttributeError", "module {o}"),
+    Sign::new(
+        Trouble::MissingName,
+        "ImportError",
+        "cannot import name {o} from {_}",
+    ),
+    Sign::new(
+        Trouble::MissingName,
+        "TypeError",
+        "{_}() got an unexpected keyword argument {o}",
+    ),
+    Sign::of_phrase(Trouble::Crash, "worker {_} crashed while running {_}"),
+    Sign::of_phrase(Trouble::Snapshot, "assert [+ received] == [- snapshot]{_}"),
+];
+
+const STOCK_PHRASES: &[&str] = &[
+    "assert ",
+    "At index ",
+    "Full diff:",
+    "Use -v",
+    "Omitting ",
+    "Differing items:",
+    "Common items:",
+    "Skipping ",
+    "...Full output truncated",
+    "comparison failed",
+    "First differing element",
+    "Diff is ",
+    "Lists differ",
+    "Tuples differ",
+    "expected call not found",
+    "Regex pattern did not match",
+    "Regex: ",
+    "Input: ",
+    "pytest introspection follows",
+    "Args:",
+    "Kwargs:",
 ];
 
 const RULES: &[Rule] = &[
@@ -321,8 +412,59 @@ const UNITTEST_RULES: &[Rule] = &[
     },
 ];
 
+fn unwrap(text: &str) -> Option<Unwrapped> {
+    let mut unwrapped = Unwrapped::new(last_exception(text)?);
+    if let Some((earlier, rest)) = text.rsplit_once(DURING_HANDLING)
+        && !rest.contains(DIRECT_CAUSE)
+        && let Some(handled) = last_exception(earlier)
+    {
+        unwrapped
+            .notes
+            .push(format!("while handling {}", first_line(&handled)));
+    }
+    Some(unwrapped)
+}
+
+/// An exception that was merely being handled is no cause, so the chain starts after the last of those.
+fn root_cause(text: &str) -> Option<String> {
+    find(text, DIRECT_CAUSE)?;
+    let chain = text.rsplit(DURING_HANDLING).next()?;
+    last_exception(chain.split_once(DIRECT_CAUSE)?.0)
+}
+
+/// pytest quotes the test down to the failing line, and so any `with pytest.raises(...)` around that.
+fn expected_exception(text: &str) -> Option<String> {
+    // The test's own frame is the first of the last exception.
+    let last = text
+        .rsplit(DIRECT_CAUSE)
+        .next()?
+        .rsplit(DURING_HANDLING)
+        .next()?;
+    let (above, failing) = last.split_once("\n>")?;
+    let mut indent = indent_of(failing) + ">".len();
+    let enclosing = above.lines().rev().filter(|line| {
+        let is_parent = !line.trim().is_empty() && indent_of(line) < indent;
+        if is_parent {
+            indent = indent_of(line);
+        }
+        is_parent
+    });
+    let mut statements = [first_line(failing)].into_iter().chain(enclosing);
+    let call = statements.find_map(|line| {
+        let openings = ["raises(", "assertRaises(", "assertRaisesRegex("];
+        // At the `with` itself, it is the check that failed, and not the code in it.
+        let is_own_with = line.starts_with("with ");
+        openings
+            .iter()
+            .find_map(|opening| cut(line, opening))
+            .filter(|_| !is_own_with)
+    });
+    let (exception, ..) = split_outside(call?.1, &[",", ")"])?;
+    (!exception.is_empty()).then(|| format!("to raise {exception}"))
+}
+
 /// pytest marks the exception's lines with `E`; a plain traceback ends with them.
-fn unwrap(text: &str) -> Option<String> {
+fn last_exception(text: &str) -> Option<String> {
     let is_marked = |line: &&str| line.starts_with("E  ") || line.trim_end() == "E";
     // A tool that indents XML shifts these lines and squeezes their spaces.
     let restored = (text.contains("  > ") && text.contains("  E ") && !text.contains("\nE  "))
@@ -350,8 +492,7 @@ fn unwrap(text: &str) -> Option<String> {
             .position(|line| line.contains("SyntaxError: ") || line.contains("IndentationError: "));
         return Some(dedent(lines[start.unwrap_or(0)..].iter().copied()));
     }
-    let (_, traceback) =
-        text[find(text, "Traceback ")?..].rsplit_once("Traceback (most recent call last):\n")?;
+    let (_, traceback) = text[find(text, "Traceback ")?..].rsplit_once(TRACEBACK)?;
     Some(
         traceback
             .lines()
@@ -368,13 +509,46 @@ fn sides(message: &Message) -> Option<Sides> {
         .lines()
         .find_map(|line| line.trim_start().strip_prefix("assert "))
     {
-        return Some(rewritten_assert(assertion, body, source).asserted_by(source));
+        let mut sides = rewritten_assert(assertion, body, source).asserted_by(source);
+        let own_words = body
+            .lines()
+            .take_while(|line| !line.trim_start().starts_with("assert "));
+        sides = sides.noting(&own_words.collect::<Vec<_>>().join("\n"));
+        sides.notes.extend(origins(body, source));
+        return Some(sides);
     }
-    first_match(body, RULES).or_else(|| {
-        unittest(body, source).filter(|_| {
-            message.exception == Some("AssertionError") && !body.starts_with("expected ")
-        })
-    })
+    let is_python = message.is_native || message.raw.contains(".py");
+    let may_be_unittest =
+        is_python && message.exception == Some("AssertionError") && !body.starts_with("expected ");
+    first_match(body, RULES).or_else(|| may_be_unittest.then(|| unittest(body, source))?)
+}
+
+/// pytest's `where 2 = Result(error="no branch").code`, if that says more than the source does.
+fn origins(body: &str, source: Option<&str>) -> Vec<String> {
+    let origins = body.lines().filter_map(|line| {
+        let origin = line.trim_start().strip_prefix("+ ")?.trim_start();
+        let origin = origin
+            .strip_prefix("where ")
+            .or_else(|| origin.strip_prefix("and "))?
+            .trim_start();
+        let (value, expression) = cut(origin, " = ")?;
+        let expression = with_plain_functions(expression);
+        // Python prints strings in single quotes, whatever the source has.
+        let is_in_source =
+            source.is_some_and(|source| source.replace('"', "'").contains(&expression));
+        // These only say which function or object a name stands for.
+        let is_name = value.starts_with('<');
+        (!is_in_source && !is_name).then(|| format!("where {value} = {expression}"))
+    });
+    origins.collect()
+}
+
+/// `<function copies at 0x7f3a>('Atlas')` as `copies('Atlas')`.
+fn with_plain_functions(expression: &str) -> String {
+    match capture(expression, "<function {e} at 0x{_}>{o}") {
+        Some((name, rest)) => [name, rest].concat(),
+        None => expression.into(),
+    }
 }
 
 /// The failing line as pytest quotes it, which serves where the repository is not at hand.
@@ -401,17 +575,7 @@ fn rewritten_assert(assertion: &str, body: &str, source: Option<&str>) -> Sides 
             .map_or(("a true value", assertion), |value| {
                 ("a false value", value)
             });
-        let origin = body.lines().find_map(|line| {
-            line.trim_start()
-                .strip_prefix('+')?
-                .trim_start()
-                .strip_prefix("where ")?
-                .split_once(" = ")
-        });
-        return Sides::condition(
-            expected,
-            origin.map_or(value.into(), |(_, call)| format!("{value}, from {call}")),
-        );
+        return Sides::condition(expected, value);
     };
     let condition = source
         .and_then(|source| source.split_once("assert "))
@@ -489,10 +653,17 @@ fn differing_parts(body: &str) -> Option<(String, String)> {
 
 fn unittest(body: &str, source: Option<&str>) -> Option<Sides> {
     let line = first_line(body);
-    let line = split_outside(line, &[" : "]).map_or(line, |(own, ..)| own);
+    // The test's own message follows unittest's, on its first line or on its last.
+    let own_words = match split_outside(line, &[" : "]) {
+        Some((.., own_words)) => own_words,
+        None => body
+            .rsplit_once("\n : ")
+            .map_or("", |(_, own_words)| own_words),
+    };
+    let line = split_outside(line, &[" : "]).map_or(line, |(stock, ..)| stock);
     let line = capture(line, "{_} differ: {o}").map_or(line, |(_, operands)| operands);
     let Some((left, operator, right)) = split_outside(line, &[" != ", " == "]) else {
-        return first_match(line, UNITTEST_RULES);
+        return Some(first_match(line, UNITTEST_RULES)?.noting(own_words));
     };
     let right = split_outside(right, &[" within "]).map_or(right, |(right, ..)| right);
     // Below a value that it shortened or that has several lines, unittest diffs the first against the second.
@@ -515,5 +686,10 @@ fn unittest(body: &str, source: Option<&str>) -> Option<Sides> {
         right,
         sources: source.and_then(|source| arguments(source, "assert")),
     };
-    Some(operands.sides(LITERAL_WORDS).asserted_by(source))
+    Some(
+        operands
+            .sides(LITERAL_WORDS)
+            .asserted_by(source)
+            .noting(own_words),
+    )
 }

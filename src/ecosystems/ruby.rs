@@ -2,10 +2,12 @@
 
 use super::ecosystem::Ecosystem;
 use super::layout::{ClassFile, Layout};
-use super::runner::{Runner, exactly};
+use super::runner::{Phase, Runner, exactly};
 use crate::grammar::frame::bare;
 use crate::grammar::nesting::Nesting;
-use crate::grammar::{Frame, Gives, Message, Rule, Sides, diff, first_match, labelled};
+use crate::grammar::{
+    Frame, Gives, Message, Rule, Sides, Sign, Trouble, Unwrapped, diff, first_match, labelled,
+};
 use crate::text::cut;
 
 pub const LAYOUT: Layout = Layout {
@@ -21,12 +23,23 @@ pub const LAYOUT: Layout = Layout {
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {
-    extensions: &["rb"],
+    extensions: LAYOUT.extensions,
     runners: &[RSPEC, MINITEST],
+    phase: |test| {
+        test.summary
+            .starts_with("An error occurred while loading")
+            .then_some(Phase::Loading)
+    },
+    definers: &["def", "class", "module"],
+    comment: "#",
     frame,
     is_stack,
     unwrap,
+    opens_with_type: |text| text.starts_with("Failure/Error:") || text.starts_with("Error:\n"),
+    root_cause,
     sides,
+    signs: SIGNS,
+    stock_phrases: STOCK_PHRASES,
     rules: &[RULES],
     ..Ecosystem::EMPTY
 };
@@ -58,6 +71,29 @@ fn is_stack(line: &str) -> bool {
         .is_some_and(|(place, method)| !place.contains(' ') && method.starts_with(['`', '\'']));
     is_call || frame(line).is_some()
 }
+
+const SIGNS: &[Sign] = &[
+    Sign::new(
+        Trouble::MissingModule,
+        "LoadError",
+        "cannot load such file -- {o}",
+    ),
+    Sign::of_type(Trouble::Connection, "ECONNREFUSED"),
+    Sign::new(
+        Trouble::MissingName,
+        "NameError",
+        "uninitialized constant {o}",
+    ),
+];
+
+const STOCK_PHRASES: &[&str] = &[
+    "(compared using",
+    "Diff:",
+    "Compared using equal?",
+    "but expected and actual are",
+    "`expect(actual)",
+    "object identity in",
+];
 
 const RULES: &[Rule] = &[
     Rule {
@@ -140,7 +176,17 @@ const RULES: &[Rule] = &[
     },
 ];
 
-fn unwrap(text: &str) -> Option<String> {
+/// RSpec lists an exception's causes as comments in its stack, each type above its message.
+fn root_cause(text: &str) -> Option<String> {
+    let (_, root) = text.rsplit_once("--- Caused by: ---\n")?;
+    let lines = root
+        .lines()
+        .take(2)
+        .map(|line| line.trim_start_matches(['#', ' ']));
+    Some(lines.collect::<Vec<_>>().join(" "))
+}
+
+fn unwrap(text: &str) -> Option<Unwrapped> {
     let mut lines = text.trim_start().lines();
     match lines.next()?.trim_end() {
         // Minitest: a heading, then the test's name and place.
@@ -148,7 +194,7 @@ fn unwrap(text: &str) -> Option<String> {
             let title = lines.next().filter(|title| {
                 title.ends_with(':') && (title.contains('#') || title.contains(".rb:"))
             })?;
-            Some(text.split_once(title)?.1.into())
+            Some(Unwrapped::new(text.split_once(title)?.1))
         }
         // RSpec quotes the failing statement, perhaps over several lines.
         quoted if quoted.starts_with("Failure/Error:") => {
@@ -160,7 +206,8 @@ fn unwrap(text: &str) -> Option<String> {
                 nesting.feed(line);
                 is_quoted
             });
-            Some(rest.collect::<Vec<_>>().join("\n"))
+            let message = rest.take_while(|line| !line.ends_with("------------------"));
+            Some(Unwrapped::new(message.collect::<Vec<_>>().join("\n")))
         }
         _ => None,
     }

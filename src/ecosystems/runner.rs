@@ -13,6 +13,8 @@ pub struct Runner {
     pub rerun: fn(&FailedTest) -> Option<Command>,
     /// How to store a new snapshot, such as `rerun with -u`.
     pub snapshot_update: Option<&'static str>,
+    /// The command that opens an attachment, given its path.
+    pub viewer: fn(&str) -> Option<Command>,
     /// Whether it numbers the line of a test's declaration from 0.
     pub counts_from_zero: bool,
 }
@@ -24,15 +26,27 @@ impl Runner {
         recognises: |_| false,
         rerun: |_| None,
         snapshot_update: None,
+        viewer: |_| None,
         counts_from_zero: false,
     };
+}
+
+/// Where a case failed, if not in a test's body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// The case stands for a file that did not load.
+    Loading,
+    /// In a fixture or a hook.
+    Setup,
 }
 
 #[derive(Clone, Copy)]
 pub struct FailedTest<'a> {
     pub name: &'a str,
     pub class: &'a str,
-    /// The failure's whole text.
+    /// The failure's `message`, `type` and whole text.
+    pub summary: &'a str,
+    pub kind: &'a str,
     pub text: &'a str,
     /// The test's file as the outputs name it, which may be outside the repository.
     pub source: &'a str,

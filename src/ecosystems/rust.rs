@@ -6,7 +6,10 @@ use super::runner::Runner;
 use crate::grammar::frame::place;
 use crate::grammar::nesting::unwrapped;
 use crate::grammar::operands::{Operands, arguments};
-use crate::grammar::{Frame, Gives, Message, Rule, Sides, capture, diff, first_match, labelled};
+use crate::grammar::{
+    Frame, Gives, Message, Rule, Sides, Sign, Trouble, Unwrapped, capture, diff, first_match,
+    labelled,
+};
 use crate::text::{cut, find, first_line};
 
 pub const LAYOUT: Layout = Layout {
@@ -20,11 +23,16 @@ pub const LAYOUT: Layout = Layout {
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {
-    extensions: &["rs"],
+    extensions: LAYOUT.extensions,
     runners: &[NEXTEST, CARGO],
+    definers: &["fn", "struct", "enum", "impl", "trait", "const", "static"],
     frame,
     unwrap,
+    root_cause,
+    is_assertion,
     sides,
+    signs: SIGNS,
+    stock_phrases: STOCK_PHRASES,
     rules: &[RULES],
     ..Ecosystem::EMPTY
 };
@@ -48,6 +56,7 @@ const CARGO: Runner = Runner {
     ..Runner::EMPTY
 };
 
+const PANIC: &str = "panic";
 const INSTA_REVIEW: &str = "accept it with cargo insta review";
 
 /// `panicked at src/lib.rs:14:18:`, before Rust 1.73 with the message in between.
@@ -74,6 +83,37 @@ const LITERAL_WORDS: &[&str] = &[
     "into",
     "b",
     "r",
+];
+
+const SIGNS: &[Sign] = &[
+    Sign::of_phrase(
+        Trouble::Snapshot,
+        "snapshot assertion for {_} failed in line {_}",
+    ),
+    Sign::of_phrase(Trouble::Connection, "{_}kind: connectionrefused,{_}"),
+    Sign::of_phrase(Trouble::Connection, "{_}connection refused (os error {_}"),
+    Sign::of_phrase(
+        Trouble::Crash,
+        "{_}has overflowed its stack fatal runtime error{_}",
+    ),
+    Sign::of_phrase(Trouble::Crash, "process aborted with signal {_}"),
+    Sign::of_type(Trouble::Crash, "test abort"),
+    Sign::of_type(Trouble::Timeout, "test timeout"),
+];
+
+const STOCK_PHRASES: &[&str] = &[
+    "assertion `left",
+    "assertion failed: ",
+    "left: ",
+    "right: ",
+    "Diff < left",
+    "note: ",
+    "running 1 test",
+    "test result: ",
+    "failures:",
+    "thread '",
+    "stack backtrace:",
+    "(test timed out)",
 ];
 
 const RULES: &[Rule] = &[
@@ -113,9 +153,9 @@ fn wrong_panic(text: &str) -> Option<&str> {
         .next()
 }
 
-fn unwrap(text: &str) -> Option<String> {
+fn unwrap(text: &str) -> Option<Unwrapped> {
     if let Some(note) = wrong_panic(text) {
-        return Some(note.into());
+        return Some(Unwrapped::new(note));
     }
     let (_, rest) = cut(&text[find(text, "thread '")?..], " panicked at ")?;
     let message = match rest.strip_prefix('\'') {
@@ -133,15 +173,40 @@ fn unwrap(text: &str) -> Option<String> {
             "failures:",
         ]
         .iter()
-        .any(|start| line.starts_with(start))
+        .any(|start| line.trim_start().starts_with(start))
     };
-    Some(
-        message
-            .lines()
-            .take_while(|line| !is_epilogue(line))
-            .collect::<Vec<_>>()
-            .join("\n"),
-    )
+    let lines: Vec<_> = message
+        .lines()
+        .take_while(|line| !is_epilogue(line))
+        .collect();
+    Some(Unwrapped {
+        exception: (!message.trim_start().starts_with("assertion ")).then_some(PANIC),
+        ..Unwrapped::new(lines.join("\n"))
+    })
+}
+
+/// An `assert!` with a message of its own panics with that message alone.
+fn is_assertion(message: &Message) -> bool {
+    let asserts =
+        |statement: &str| statement.contains("assert") && !message.body.starts_with("called `");
+    message.exception == Some(PANIC)
+        && (message.statement.is_some_and(asserts) || wrong_panic(message.output).is_some())
+}
+
+/// anyhow lists an error's causes below it, numbered if they are several.
+fn root_cause(text: &str) -> Option<String> {
+    let (_, causes) = cut(text, "\n\nCaused by:\n    ")?;
+    let mut lines = causes.lines();
+    let first = lines.next()?;
+    let last = lines
+        .take_while(|line| line.starts_with("    "))
+        .last()
+        .unwrap_or(first)
+        .trim();
+    let unnumbered = last
+        .split_once(": ")
+        .filter(|(number, _)| number.parse::<u32>().is_ok());
+    Some(unnumbered.map_or(last, |(_, cause)| cause).into())
 }
 
 fn sides(message: &Message) -> Option<Sides> {
@@ -165,9 +230,12 @@ fn sides(message: &Message) -> Option<Sides> {
         sources: source.and_then(|source| arguments(source, "assert")),
     };
     let unnamed = format!("left {operator} right");
+    let own_words =
+        capture(first_line(body), "assertion {_}` failed: {o}").map_or("", |(_, words)| words);
     Some(
         operands
             .sides(LITERAL_WORDS)
+            .noting(own_words)
             .asserted_by(source.or(Some(&unnamed))),
     )
 }

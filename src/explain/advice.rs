@@ -1,347 +1,199 @@
-//! What kind of trouble a failure is, and the next step that fits it.
+//! What can truly be said of a failure beyond its fields. For most failures that is nothing.
 
-use super::case::FailedCase;
-use super::failure_text::FailureText;
-use super::shown::shared_prefix;
-use crate::ecosystems::{Runner, looks_like_test};
-use crate::grammar::{Expected, Sides, capture};
-use crate::model::Location;
-use crate::text::{self, first_line};
+use super::diagnosis::Diagnosis;
+use crate::ecosystems::{Phase, Runner};
+use crate::grammar::nesting::split_outside;
+use crate::grammar::{Sides, Trouble, capture};
+use crate::text;
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Trouble {
-    Mismatch,
-    NotThrown,
-    Snapshot,
-    Timeout,
-    /// With the address, where the message has one.
-    Connection(Option<String>),
-    MissingModule(Option<String>),
-    MissingFile,
-    Permission,
-    Syntax,
-    NotStarted,
-    Crash,
-    Race,
-    UndefinedStep,
-    Setup,
-    Null,
-    Exception,
-    /// An assertion that gives only a message.
-    Check,
-    Silent,
-}
+pub const NO_FAILURE: &str = "The test finishes without a failure.";
+const MAX_NAME_BYTES: usize = 100;
+/// An address stands near the start of a message.
+const MAX_SEARCHED_BYTES: usize = 2_000;
+/// Two numbers that differ by less than this share of their size differ only by rounding.
+const ROUNDING: f64 = 1e-12;
 
-/// What a message holds, in lower case, for each kind. The first that fits wins.
-const SIGNS: &[(Trouble, &[&str])] = &[
-    (
-        Trouble::Connection(None),
-        &[
-            "econnrefused",
-            "connection refused",
-            "connectionrefused",
-            "actively refused",
-            "err_connection_refused",
-            " enotfound",
-            "unknownhostexception",
-            "no such host",
-            "name or service not known",
-            "could not connect",
-            "failed to connect",
-        ],
-    ),
-    (
-        Trouble::MissingModule(None),
-        &[
-            "no module named",
-            "cannot find module",
-            "cannot find package",
-            "failed to resolve import",
-            "failed to load url",
-            "classnotfoundexception",
-            "noclassdeffounderror",
-            "cannot load such file",
-            "could not load file or assembly",
-        ],
-    ),
-    (
-        Trouble::NotStarted,
-        &[
-            "unable to find executable",
-            "required files missing",
-            "fixture dependency failed",
-        ],
-    ),
-    (Trouble::Race, &["data race", "race detected"]),
-    (
-        Trouble::Crash,
-        &[
-            "sigsegv",
-            "segfault",
-            "segmentation fault",
-            "sigabrt",
-            "sigkill",
-            "sigbus",
-            "test abort",
-            "subprocess aborted",
-            "stack overflow",
-            "stackoverflow",
-            "out of memory",
-            "outofmemory",
-            "crashed",
-        ],
-    ),
-    (
-        Trouble::Timeout,
-        &["timed out", "timeout", "deadline exceeded"],
-    ),
-    (
-        Trouble::UndefinedStep,
-        &["step is undefined", "step is pending", "step is ambiguous"],
-    ),
-    (
-        Trouble::Syntax,
-        &[
-            "syntaxerror",
-            "indentationerror",
-            "error ts",
-            "[build failed]",
-            "compilation failed",
-        ],
-    ),
-    (
-        Trouble::MissingFile,
-        &[
-            "enoent",
-            "no such file",
-            "filenotfound",
-            "nosuchfileexception",
-            "could not find file",
-        ],
-    ),
-    (
-        Trouble::Permission,
-        &[
-            "eacces",
-            "permission denied",
-            "accessdenied",
-            "unauthorizedaccess",
-        ],
-    ),
-];
-const NULL_SIGNS: &[&str] = &[
-    "nullpointerexception",
-    "nullreferenceexception",
-    "of undefined",
-    "of null",
-    "'nonetype' object",
-    "nil pointer",
-    "for nil",
-    "on null",
-    "on a `none` value",
-];
-
-impl Trouble {
-    pub(super) fn of(failed: &FailedCase, text: &FailureText, sides: Option<&Sides>) -> Self {
-        let FailedCase { detail, case, .. } = failed;
-        let lower = format!("{}\n{}", text::head(&text.message, 2_000), detail.kind).to_lowercase();
-        let holds = |signs: &[&str]| signs.iter().any(|sign| lower.contains(sign));
-        if first_line(&lower).contains("snapshot")
-            && (text.is_assertion() || text.exception() == Some("Error"))
-        {
-            return Self::Snapshot;
-        }
-        // An assertion's values can hold any word, unless what it found is an error.
-        match sides.map(|sides| sides.kind) {
-            Some(Expected::Value | Expected::Condition) => return Self::Mismatch,
-            Some(Expected::Throws) => return Self::NotThrown,
-            Some(Expected::NoError) | None => {}
-        }
-        let in_setup = [
-            "failed on setup",
-            "failed on teardown",
-            "OneTimeSetUp",
-            "SetUp :",
-        ]
-        .iter()
-        .any(|sign| detail.message.contains(sign))
-            || detail.kind == "hookFailed"
-            || case.name.contains("\" hook");
-        let is_plain_panic = || {
-            text.raw.contains(" panicked at ")
-                && !text
-                    .statement
-                    .as_ref()
-                    .is_some_and(|code| code.contains("assert"))
-        };
-        match SIGNS
-            .iter()
-            .find(|(_, signs)| holds(signs))
-            .map(|(trouble, _)| trouble.clone())
-        {
-            Some(Self::Connection(_)) => Self::Connection(address(&text.message)),
-            Some(Self::MissingModule(_)) => Self::MissingModule(module(&text.message)),
-            Some(trouble) => trouble,
-            None if in_setup => Self::Setup,
-            None if holds(NULL_SIGNS) => Self::Null,
-            None if text.is_from_output || text.message.len() < "failure.".len() => Self::Silent,
-            None if text.is_assertion()
-                && sides.is_none()
-                && !holds(&["panic", "exception"])
-                && !is_plain_panic() =>
-            {
-                Self::Check
-            }
-            None => Self::Exception,
-        }
-    }
-
-    /// For a failure with no two sides.
-    pub fn expectation(&self) -> &'static str {
-        match self {
-            Self::Timeout => "The test finishes within its time limit.",
-            Self::Setup => "The test's setup and teardown finish without an error.",
-            Self::Snapshot => "The output matches its stored snapshot.",
-            Self::Silent | Self::Check => "The test finishes without a failure.",
-            _ => "The test finishes without this error.",
-        }
-    }
-
-    pub fn advice(
-        &self,
-        runner: Option<&Runner>,
-        text: &FailureText,
-        sides: Option<&Sides>,
-        location: Option<&Location>,
-    ) -> String {
-        match self {
-            Self::Mismatch => return sides.map(mismatch).unwrap_or_default(),
-            Self::NotThrown => "The call did not fail the way the test requires. Check the guard that should reject this input.",
-            Self::Snapshot => {
-                let update = runner.and_then(|runner| runner.snapshot_update).unwrap_or("update it");
-                return format!("If the new output is right, {update} and commit the snapshot.");
-            }
-            Self::Timeout => "Find what it waits for: a call that never returns, or a callback that never fires. Raise the limit only if the work is really that slow.",
-            Self::Connection(address) => {
-                let address = address.as_deref().unwrap_or("that address");
-                return format!("Nothing answered at {address}. Start the service before the tests and wait until it is ready, or correct its address.");
-            }
-            Self::MissingModule(name) => {
-                let name = name.as_deref().unwrap_or("A module");
-                return format!("{name} could not be loaded. Declare and install it as a dependency, or correct the import's path and letter case.");
-            }
-            Self::MissingFile => "Check that the file is committed or built before the tests, and that its path does not depend on the working folder.",
-            Self::Permission => "Check the file's mode and owner as the CI user sees them; git keeps only the executable bit.",
-            Self::Syntax => "The code did not compile or parse, so the test never ran. Fix the error named here.",
-            Self::NotStarted => "The test never started. Check that its program and its fixtures were built.",
-            Self::Crash => "The process died rather than failed. Rerun it under a debugger or a sanitizer, and check the job's memory limit.",
-            Self::Race => "Two goroutines use one variable without a lock; the log has both stacks. Rerun with -race.",
-            Self::UndefinedStep => "Give this step exactly one finished step definition.",
-            Self::Setup => "A fixture or hook failed, not the test's body. Fix it first: every test that shares it fails too.",
-            Self::Null => "A value that this line uses is missing. Trace where it should have been set.",
-            Self::Check => "The test's own check failed, with this message and no values. Read its condition.",
-            Self::Silent if text.is_from_output => "The runner gives no reason, so the end of the test's output stands in; the job's log has the rest.",
-            Self::Silent => "The report holds no message and no output. Look for this test in the job's log.",
-            Self::Exception => {
-                let name = text.exception().and_then(|name| name.rsplit(['.', '\\', ':']).next()).filter(|name| *name != "Error").unwrap_or("error");
-                return match location {
-                    Some(location) if !looks_like_test(&location.path) => format!("The {name} comes from the code under test, before any assertion. Handle this input there, or correct the caller."),
-                    _ => format!("The {name} escaped before any assertion. Check the arguments and state of the call that raised it."),
-                };
-            }
-        }
-        .into()
+/// For a failure with no two sides.
+pub fn expectation(diagnosis: &Diagnosis, phase: Option<Phase>) -> &'static str {
+    match (diagnosis.trouble, phase) {
+        (Some(Trouble::Timeout), _) => "The test finishes within its time limit.",
+        (Some(Trouble::Snapshot), _) => "The output matches its stored snapshot.",
+        (_, Some(Phase::Loading)) => "The file runs without this error.",
+        (_, Some(Phase::Setup)) => "The test's setup and teardown finish without this error.",
+        (None | Some(Trouble::MissingName), None) if diagnosis.is_assertion => NO_FAILURE,
+        (_, None) => "The test finishes without this error.",
     }
 }
 
-/// Says how the two sides differ, which is often the clue.
-fn mismatch(
-    Sides {
-        expected,
-        observed,
-        kind,
-        ..
-    }: &Sides,
-) -> String {
-    const CHOICE: &str = "Fix the code, or the expected value if the change is meant.";
-    let without = |text: &str, dropped: fn(&char) -> bool| {
-        text.chars().filter(|c| !dropped(c)).collect::<String>()
+pub fn advice(
+    diagnosis: &Diagnosis,
+    phase: Option<Phase>,
+    runner: Option<&Runner>,
+) -> Option<String> {
+    let of_phase = phase.map(|phase| match phase {
+        Phase::Loading => "The file failed outside any test, so its tests may not have run.",
+        Phase::Setup => "A fixture or a hook failed, not the test's body.",
+    });
+    let of_sides = || hidden_difference(diagnosis.sides.as_ref()?);
+    let of_silence = || {
+        let is_silent = diagnosis.text.says_nothing()
+            && !diagnosis.text.is_from_output
+            && diagnosis.sides.is_none();
+        is_silent.then_some(
+            "The report holds no message and no output. Look for this test in the job's log.",
+        )
     };
-    let differs_only_in = |dropped| without(expected, dropped) == without(observed, dropped);
-    let words = |text: &str| {
-        let mut words: Vec<_> = text
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|word| !word.is_empty())
+    step(diagnosis, runner).or_else(|| {
+        of_phase
+            .or_else(of_sides)
+            .or_else(of_silence)
             .map(str::to_owned)
-            .collect();
-        words.sort_unstable();
-        words
+    })
+}
+
+fn step(diagnosis: &Diagnosis, runner: Option<&Runner>) -> Option<String> {
+    let step = match diagnosis.trouble? {
+        Trouble::Snapshot => {
+            let update = runner
+                .and_then(|runner| runner.snapshot_update)
+                .unwrap_or("update it");
+            return Some(format!(
+                "If the new output is right, {update} and commit the snapshot."
+            ));
+        }
+        Trouble::Connection => {
+            let address = address(diagnosis).unwrap_or_else(|| "the service".into());
+            return Some(format!(
+                "The test could not connect to {address}. Start it before the tests and wait until it is ready, or correct its address."
+            ));
+        }
+        Trouble::MissingModule => {
+            let name = text::first_line(&diagnosis.concerned)
+                .split(';')
+                .next()?
+                .trim_matches(['\'', '"']);
+            let name = text::shorten(name, MAX_NAME_BYTES);
+            return Some(if name.starts_with(['.', '/']) {
+                format!(
+                    "\"{name}\" was not found. Check its path and letter case, and that it is committed or built."
+                )
+            } else {
+                format!(
+                    "\"{name}\" was not found. Declare it as a dependency of this job, or correct its name."
+                )
+            });
+        }
+        Trouble::MissingName => return None,
+        Trouble::Timeout => {
+            "The runner stopped it at its time limit. Look for a wait or a loop that does not end."
+        }
+        Trouble::NotStarted => {
+            "The test never started. Check that its program and its fixtures were built."
+        }
+        Trouble::Crash => {
+            "The process died. Rerun it under a debugger or a sanitizer, and check the job's memory limit."
+        }
+        Trouble::Race => {
+            "The race detector's report has the stacks of both accesses. Only a run with -race shows it again."
+        }
+        Trouble::UndefinedStep => "Give this step exactly one finished step definition.",
     };
-    let numbers = expected
-        .parse::<f64>()
-        .ok()
-        .zip(observed.parse::<f64>().ok())
-        .filter(|(e, o)| (e - o).is_finite() && e != o);
-    match numbers {
-        _ if *kind != Expected::Value => "The value does not meet this condition. Fix the code, or the condition if the change is meant.".into(),
-        _ if expected == observed => "Both sides print alike, so they differ in type or identity. Compare by value.".into(),
-        Some((e, o)) if expected.len().max(observed.len()) > 8 && (e.fract() != 0.0 || o.fract() != 0.0) && (e - o).abs() <= 1e-6 * e.abs() => {
-            "The difference is floating-point rounding. Compare with a tolerance.".into()
+    Some(step.into())
+}
+
+/// Where a connection was to go: the first `host:port`.
+pub fn address(diagnosis: &Diagnosis) -> Option<String> {
+    let mut messages = diagnosis.root.iter().chain([&diagnosis.text.thrown]);
+    let address = messages.find_map(|thrown| {
+        let message = text::head(&thrown.text, MAX_SEARCHED_BYTES);
+        if let Some((host, port)) = capture(message, "{_}host='{e}', port={o}){_}") {
+            return Some(format!("{host}:{port}"));
         }
-        Some((e, o)) => {
-            let decimals = [expected, observed].iter().filter_map(|side| Some(side.split_once('.')?.1.len())).max().unwrap_or(0).min(9);
-            format!("The value is {:.decimals$} too {}. {CHOICE}", (e - o).abs(), if o < e { "low" } else { "high" })
-        }
-        None if differs_only_in(|c| c.is_whitespace()) => "The two differ only in white space. Check padding and line endings.".into(),
-        None if differs_only_in(|c| "\"'".contains(*c)) => "The two differ only in type: one is a string. Convert it before comparing.".into(),
-        None if expected.eq_ignore_ascii_case(observed) => format!("The two differ only in letter case. {CHOICE}"),
-        None if words(expected).len() > 1 && words(expected) == words(observed) && !differs_only_in(|c| !c.is_alphanumeric()) => {
-            "The same items come in another order. Sort them, or compare without regard to order.".into()
-        }
-        None => match differing_words(expected, observed) {
-            Some((wanted, found)) => format!("It has {found} where {wanted} should be. {CHOICE}"),
-            None => CHOICE.into(),
-        },
+        let words = message.split(|c: char| c.is_whitespace() || "\"'(),/".contains(c));
+        let has_port = |word: &&str| {
+            word.rsplit_once(':')
+                .is_some_and(|(host, port)| !host.is_empty() && port.parse::<u16>().is_ok())
+        };
+        words
+            .map(|word| word.trim_end_matches([':', '.']))
+            .find(has_port)
+            .map(str::to_owned)
+    });
+    let host = || (!diagnosis.concerned.is_empty()).then(|| diagnosis.concerned.clone());
+    address
+        .or_else(host)
+        .filter(|address| address.len() < MAX_NAME_BYTES)
+}
+
+/// A difference that the eye would miss.
+fn hidden_difference(sides: &Sides) -> Option<&'static str> {
+    let Sides {
+        expected, observed, ..
+    } = sides;
+    // Runners shorten long values, and the difference may lie in what they left out.
+    let is_whole =
+        |side: &String| !side.contains("...") && !side.contains('…') && !side.contains(" chars]");
+    if !sides.is_equality() || !is_whole(expected) || !is_whole(observed) {
+        return None;
+    }
+    let unspaced = |side: &'_ str| {
+        side.chars()
+            .filter(|c| !c.is_whitespace())
+            .collect::<String>()
+    };
+    let is_text = |side: &str| side.contains(['"', '\'', '\n']);
+    let is_quoted_form = |quoted: &str, bare: &str| {
+        quoted.starts_with(['"', '\''])
+            && quoted.get(1..quoted.len().max(2) - 1) == Some(bare)
+            && bare.parse::<f64>().is_ok()
+    };
+    if expected == observed {
+        Some(
+            "Both sides print alike, so they differ in type, in identity, or in something that is not printed.",
+        )
+    } else if differ_by_rounding(expected, observed) {
+        Some("The two differ only by floating-point rounding.")
+    } else if is_text(expected) && unspaced(expected) == unspaced(observed) {
+        Some("The two differ only in white space.")
+    } else if is_quoted_form(expected, observed) || is_quoted_form(observed, expected) {
+        Some("One is a string and the other a number.")
+    } else if expected.eq_ignore_ascii_case(observed) {
+        Some("The two differ only in letter case.")
+    } else if are_reordered(expected, observed) {
+        Some("Both lists hold the same items, in another order.")
+    } else {
+        None
     }
 }
 
-/// The first word on each side that differs, where much else is the same.
-fn differing_words<'a>(a: &'a str, b: &'a str) -> Option<(&'a str, &'a str)> {
-    let start = a[..shared_prefix(a, b)]
-        .trim_end_matches(char::is_alphanumeric)
-        .len();
-    let word = |text: &'a str| {
-        text[start..]
-            .split(|c: char| !c.is_alphanumeric())
-            .next()
-            .filter(|word| (1..40).contains(&word.len()))
+fn differ_by_rounding(expected: &str, observed: &str) -> bool {
+    let (Ok(wanted), Ok(found)) = (expected.parse::<f64>(), observed.parse::<f64>()) else {
+        return false;
     };
-    word(a).zip(word(b)).filter(|_| start > 3)
+    let has_fraction = wanted.fract() != 0.0 || found.fract() != 0.0;
+    has_fraction && wanted != found && (wanted - found).abs() <= ROUNDING * wanted.abs()
 }
 
-/// The first `host:port`.
-fn address(message: &str) -> Option<String> {
-    let message = text::head(message, 2_000);
-    let of_python = capture(message, "{_}host='{e}', port={o}){_}")
-        .map(|(host, port)| format!("{host}:{port}"));
-    let mut words = message
-        .split(|c: char| c.is_whitespace() || "\"'(),/".contains(c))
-        .map(|word| word.trim_end_matches([':', '.']));
-    let has_port = |word: &&str| {
-        word.rsplit_once(':')
-            .is_some_and(|(host, port)| !host.is_empty() && port.parse::<u16>().is_ok())
+/// Only distinct items count: in `[true, false, true]`, an item's place is its meaning.
+fn are_reordered(expected: &str, observed: &str) -> bool {
+    let (Some(mut wanted), Some(mut found)) = (items(expected), items(observed)) else {
+        return false;
     };
-    of_python
-        .or_else(|| words.find(has_port).map(str::to_owned))
-        .filter(|address| address.len() < 100)
+    if wanted == found {
+        return false;
+    }
+    wanted.sort_unstable();
+    found.sort_unstable();
+    wanted == found && wanted.windows(2).all(|pair| pair[0] != pair[1])
 }
 
-fn module(message: &str) -> Option<String> {
-    let line = text::head(first_line(message), 300);
-    let name = line
-        .split(['\'', '"'])
-        .nth(1)
-        .or_else(|| line.rsplit(' ').next());
-    name.filter(|name| !name.is_empty())
-        .map(|name| format!("\"{name}\""))
+fn items(list: &str) -> Option<Vec<&str>> {
+    let mut rest = list.strip_prefix('[')?.strip_suffix(']')?;
+    let mut items = Vec::new();
+    while let Some((item, _, after)) = split_outside(rest, &[","]) {
+        items.push(item.trim());
+        rest = after;
+    }
+    items.extend(Some(rest.trim()).filter(|last| !last.is_empty()));
+    Some(items)
 }

@@ -2,46 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::advice::Trouble;
-use super::case::FailedCase;
-use crate::model::{Cause, Evidence, Explanation, Failure};
-
-/// What failures with one cause have in common.
-pub(super) fn key(explanation: &Explanation, trouble: &Trouble, failed: &FailedCase) -> String {
-    let Explanation {
-        expectation,
-        observed,
-        location,
-        ..
-    } = explanation;
-    match (trouble, location) {
-        // The environment is at fault, wherever that shows.
-        (Trouble::Connection(Some(what)) | Trouble::MissingModule(Some(what)), _) => what.clone(),
-        (Trouble::Connection(None), _) => without_addresses(observed),
-        (Trouble::Silent, _)
-        | (Trouble::Mismatch | Trouble::NotThrown | Trouble::Snapshot | Trouble::Timeout, None) => {
-            format!(
-                "{}\n{}\n{observed}",
-                failed.placed.source,
-                failed.placed.suite.id(failed.case)
-            )
-        }
-        (_, Some(location)) => {
-            format!("{location}\n{expectation}\n{}", without_addresses(observed))
-        }
-        (_, None) => without_addresses(observed),
-    }
-}
-
-/// An object's address differs from test to test.
-fn without_addresses(text: &str) -> String {
-    let mut parts = text.split("0x");
-    parts
-        .next()
-        .into_iter()
-        .chain(parts.map(|part| part.trim_start_matches(|c: char| c.is_ascii_hexdigit())))
-        .collect()
-}
+use crate::model::{Cause, Evidence, Failure};
 
 pub fn group(run: &Evidence, failures: &[Failure]) -> Vec<Cause> {
     let mut causes = Vec::<Cause>::new();
@@ -107,7 +68,7 @@ fn test_key<'a>(run: &'a Evidence, failure: &'a Failure) -> (&'a str, Option<&'a
 fn silent_parents(run: &Evidence, failures: &[Failure]) -> FxHashMap<usize, usize> {
     let key = |failure: &Failure, id| (run.suites[failure.case.suite].report, id);
     let is_silent = |failure: &Failure| {
-        failure.explanation.location.is_none() && failure.explanation.message == "Failed"
+        failure.explanation.location.is_none() && &*failure.explanation.message == "Failed"
     };
     let failures = || failures.iter().enumerate();
     let silent: FxHashMap<_, _> = failures()

@@ -1,40 +1,54 @@
 //! From what a runner said to what was expected, what happened, where, and what to try.
 //!
 //! Every output shows the [`Explanation`] made here. It is all rules, and offline. This folder is
-//! the engine, and `ecosystems` holds what it knows of each language.
+//! the engine, and `ecosystems` holds what it knows of each language. One failure goes through:
+//!
+//! ```text
+//! failure_text -> location -> diagnosis -> shown, clues, advice, rerun, fingerprint
+//! ```
 
 mod advice;
+mod attachments;
 mod case;
 mod causes;
+mod clues;
+mod diagnosis;
+mod failure;
 mod failure_text;
+mod fingerprint;
 mod location;
 mod rerun;
+mod shared;
 mod shown;
 mod source;
 mod stack;
 mod stated;
+#[allow(dead_code, reason = "until baselines are compared by kind")]
+mod stored_kind;
+mod thrown;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use advice::Trouble;
-use case::FailedCase;
+use case::{FailedCase, rewritten};
 pub use causes::group;
-use failure_text::FailureText;
-use location::Locator;
-use shown::Shown;
-use source::SourceCache;
-use stated::Stated;
+use location::Checkout;
+use shared::SharedTexts;
+use source::Sources;
+#[allow(unused_imports, reason = "until baselines are compared by kind")]
+pub use stored_kind::stored_kind;
 
 use crate::model::{CaseId, Detail, Evidence, Explanation, Failure};
 use crate::repo::Repo;
 use crate::secrets::Secrets;
 use crate::text;
 
+/// The failures after these are counted, and not explained.
+const MAX_EXPLAINED: usize = 250_000;
 /// Fewer failures are not worth handing to another thread.
 const MIN_FAILURES_PER_TASK: usize = 16;
-const MAX_OWN_WORDS_BYTES: usize = 300;
 
 pub struct Explainer<'a> {
     pub repo: &'a Repo,
@@ -46,78 +60,37 @@ pub struct Explainer<'a> {
 impl Explainer<'_> {
     /// One per failed case, in the cases' order.
     pub fn failures(&self, evidence: &Evidence) -> Vec<Failure> {
-        let no_detail = Detail::default();
-        failed_cases(evidence)
-            .into_par_iter()
-            .with_min_len(MIN_FAILURES_PER_TASK)
-            .map_init(SourceCache::default, |cache, at| {
-                let placed = &evidence.suites[at.suite];
-                let case = &placed.suite.cases[at.case];
-                let failed = FailedCase {
-                    report: &evidence.reports[placed.report],
-                    placed,
-                    case,
-                    detail: case.detail.as_deref().unwrap_or(&no_detail),
+        let checkout = Checkout {
+            repo: self.repo,
+            evidence,
+            sources: Sources::default(),
+            is_tested_commit: self.trusts_source,
+        };
+        let unexplained = Arc::new(unexplained());
+        let cases = failed_cases(evidence).into_par_iter().enumerate();
+        let failures = cases.with_min_len(MIN_FAILURES_PER_TASK).map_init(
+            SharedTexts::default,
+            |texts, (nth, at)| {
+                let suite = &evidence.suites[at.suite].suite;
+                let id = suite.id(&suite.cases[at.case]);
+                let explanation = if nth < MAX_EXPLAINED {
+                    Arc::new(with_case(evidence, at, |failed| {
+                        without_panic(&id, || {
+                            failure::explain(failed, &checkout, self.secrets, texts)
+                        })
+                        .unwrap_or_else(|| failure::in_own_words(&id, failed.detail, self.secrets))
+                    }))
+                } else {
+                    Arc::clone(&unexplained)
                 };
-                let id = placed.suite.id(case);
-                let explanation = or_own_words(&id, failed.detail, self.secrets, || {
-                    self.explain(&failed, cache)
-                });
                 Failure {
                     case: at,
                     id,
                     explanation,
                 }
-            })
-            .collect()
-    }
-
-    fn explain(&self, failed: &FailedCase, cache: &mut SourceCache) -> Explanation {
-        let runner = rerun::runner(failed);
-        let mut text = FailureText::new(failed.detail);
-        let locator = Locator {
-            repo: self.repo,
-            secrets: self.secrets,
-            trusts_source: self.trusts_source,
-            failed,
-            runner,
-            context: self.repo.context(&failed.report.path),
-        };
-        let stated = Stated::read(&failed.detail.text);
-        let place = locator.find(&text, stated.location, cache);
-        text.statement = place.statement;
-        text.ecosystem = place.ecosystem;
-
-        let sides = text.sides(failed.detail);
-        let message = text.headline();
-        let trouble = Trouble::of(failed, &text, sides.as_ref());
-        let shown = sides.as_ref().map(Shown::of);
-        let mut explanation = Explanation {
-            expectation: trouble.expectation().into(),
-            observed: message.clone(),
-            excerpt: text.excerpt(shown.is_some()),
-            advice: trouble.advice(runner, &text, sides.as_ref(), place.location.as_ref()),
-            rerun: runner
-                .and_then(|runner| rerun::command(runner, failed, place.test_file, self.repo)),
-            test_file: place.test_file.map(|file| file.path()),
-            location: place.location,
-            snippet: place.snippet,
-            message,
-            ..Explanation::default()
-        };
-        if let Some(shown) = shown {
-            explanation = Explanation {
-                expectation: shown.expected,
-                observed: shown.observed,
-                diff: shown.diff,
-                assertion: shown.assertion,
-                two_sided: true,
-                ..explanation
-            };
-        }
-        stated.apply(&mut explanation, failed.detail);
-        explanation.fingerprint = text::hash(causes::key(&explanation, &trouble, failed));
-        explanation
+            },
+        );
+        failures.collect()
     }
 }
 
@@ -134,30 +107,41 @@ fn failed_cases(evidence: &Evidence) -> Vec<CaseId> {
     failed
 }
 
-/// An explanation is a help, and the verdict a duty: a bug in a rule must not end the run.
-fn or_own_words(
-    id: &str,
-    detail: &Detail,
-    secrets: &Secrets,
-    explain: impl FnOnce() -> Explanation,
-) -> Explanation {
-    catch_unwind(AssertUnwindSafe(explain)).unwrap_or_else(|_| {
-        log::debug!("{id}: a rule failed, so the runner's own words are shown");
-        let words = if detail.message.is_empty() {
-            &detail.text
-        } else {
-            &detail.message
-        };
-        let words = text::one_line(&secrets.scrubbed(words));
-        let message = text::shorten(&words, MAX_OWN_WORDS_BYTES).into_owned();
-        Explanation {
-            expectation: Trouble::Silent.expectation().into(),
-            observed: message.clone(),
-            message,
-            fingerprint: text::hash(id),
-            ..Explanation::default()
-        }
+/// Lends a case, with its texts free of colour codes.
+fn with_case<T>(evidence: &Evidence, at: CaseId, work: impl FnOnce(&FailedCase) -> T) -> T {
+    let placed = &evidence.suites[at.suite];
+    let case = &placed.suite.cases[at.case];
+    let no_detail = Detail::default();
+    let detail = case.detail.as_deref().unwrap_or(&no_detail);
+    let cleaned = rewritten(detail, text::clean);
+    work(&FailedCase {
+        report: &evidence.reports[placed.report],
+        placed,
+        case,
+        detail: cleaned.as_ref().unwrap_or(detail),
     })
+}
+
+/// An explanation is a help, and the verdict a duty: a bug in a rule must not end the run.
+fn without_panic<T>(subject: &str, work: impl FnOnce() -> T) -> Option<T> {
+    let result = catch_unwind(AssertUnwindSafe(work));
+    if result.is_err() {
+        log::debug!("a rule failed while explaining {subject}");
+    }
+    result.ok()
+}
+
+fn unexplained() -> Explanation {
+    let message = format!(
+        "Not explained: only the first {} failures of a run are.",
+        text::grouped(MAX_EXPLAINED)
+    );
+    Explanation {
+        expectation: advice::NO_FAILURE.into(),
+        observed: message.as_str().into(),
+        message: message.into(),
+        ..Explanation::default()
+    }
 }
 
 #[cfg(test)]
@@ -171,7 +155,8 @@ mod tests {
             ..Detail::default()
         };
         let secrets = Secrets::new(std::iter::empty());
-        let explanation = or_own_words("a", &detail, &secrets, || unreachable!("a slip"));
-        assert_eq!(explanation.observed, "the till is locked");
+        let explanation = without_panic("a", || unreachable!("a slip"))
+            .unwrap_or_else(|| failure::in_own_words("a", &detail, &secrets));
+        assert_eq!(&*explanation.observed, "the till is locked");
     }
 }

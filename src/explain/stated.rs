@@ -1,70 +1,55 @@
 //! Fields that a failure's body states itself, as debrief's own JUnit output does. They are kept.
+//!
+//! Only a body that starts with them counts. Further down, `Location:` is a header that a test
+//! printed, and `Resolution:` the size of its screen.
 
-use crate::model::{Detail, Explanation};
-use crate::text;
+use crate::text::{self, cut};
 
 const MAX_FIELD_BYTES: usize = 2_000;
+/// What the rerun command follows, within the Resolution.
+const RERUN: &str = "Rerun: ";
 
 #[derive(Default)]
 pub struct Stated<'a> {
-    expectation: Option<&'a str>,
-    observed: Option<&'a str>,
-    assertion: Option<&'a str>,
+    pub expectation: Option<&'a str>,
+    pub observed: Option<&'a str>,
+    pub assertion: Option<&'a str>,
+    pub notes: Vec<&'a str>,
     pub location: Option<&'a str>,
-    resolution: Option<&'a str>,
+    pub advice: Option<&'a str>,
+    /// Never shown as it is: a report could name any command.
+    pub claimed_rerun: Option<&'a str>,
 }
 
 impl<'a> Stated<'a> {
-    pub fn read(body: &'a str) -> Self {
+    pub fn read(body: &'a str) -> Option<Self> {
+        let body = body.trim_start();
+        if !body.starts_with("Expectation:") && !body.starts_with("Observed:") {
+            return None;
+        }
         let mut stated = Self::default();
-        for line in body
+        for (label, value) in body
             .lines()
-            .map(str::trim_start)
-            .filter(|line| line.starts_with(['E', 'O', 'A', 'L', 'R']))
+            .filter(|line| !line.trim().is_empty())
+            .map_while(|line| line.split_once(':'))
         {
-            let Some((label, value)) = text::cut(line, ": ") else {
-                continue;
-            };
-            let field = match label {
-                "Expectation" => &mut stated.expectation,
-                "Observed" => &mut stated.observed,
-                "Assertion" => &mut stated.assertion,
-                "Location" => &mut stated.location,
-                "Resolution" => &mut stated.resolution,
-                _ => continue,
-            };
-            field.get_or_insert(text::head(value.trim(), MAX_FIELD_BYTES));
+            let value = text::head(value.trim(), MAX_FIELD_BYTES);
+            match label.trim_start() {
+                "Expectation" => stated.expectation = stated.expectation.or(Some(value)),
+                "Observed" => stated.observed = stated.observed.or(Some(value)),
+                "Assertion" => stated.assertion = Some(value),
+                "Note" => stated.notes.push(value),
+                "Location" => stated.location = stated.location.or(Some(value)),
+                "Suspect" => {}
+                "Resolution" => {
+                    let (advice, rerun) = cut(value, RERUN).unzip();
+                    stated.advice = Some(advice.unwrap_or(value).trim_end())
+                        .filter(|advice| !advice.is_empty());
+                    stated.claimed_rerun = rerun;
+                }
+                _ => break,
+            }
         }
-        // Alone among other text, `Location:` is an HTTP header that a test printed.
-        if stated
-            .expectation
-            .or(stated.observed)
-            .or(stated.resolution)
-            .is_none()
-            && !body.starts_with("Location: ")
-        {
-            return Self::default();
-        }
-        stated
-    }
-
-    pub fn apply(&self, explanation: &mut Explanation, detail: &Detail) {
-        if let Some(expectation) = self.expectation {
-            explanation.expectation = expectation.into();
-            explanation.two_sided = true;
-        }
-        if let Some(observed) = self.observed {
-            let message =
-                Some(text::first_line(&detail.message)).filter(|message| !message.is_empty());
-            explanation.message = text::head(message.unwrap_or(observed), MAX_FIELD_BYTES).into();
-            explanation.observed = observed.into();
-            explanation.assertion = self.assertion.map(str::to_owned);
-            (explanation.diff, explanation.excerpt) = (None, None);
-        }
-        if let Some(resolution) = self.resolution {
-            let (advice, rerun) = resolution.split_once(" Rerun: ").unzip();
-            explanation.advice = advice.unwrap_or(resolution).into();
-            explanation.rerun = rerun.map(str::to_owned);
-        }
+        Some(stated)
     }
 }

@@ -22,6 +22,12 @@ pub fn sides(text: &str) -> Option<Sides> {
     })
 }
 
+/// Whether a line is part of a diff or of its legend.
+pub fn is_part(line: &str) -> bool {
+    let line = line.trim_start();
+    line.starts_with(['+', '-', '?', '^', '|', '↑', '↓', '<', '>', '\\']) || line.starts_with("@@")
+}
+
 /// How many lines the legend takes, and the sign of the expected side.
 fn legend(lines: &[&str]) -> Option<(usize, char)> {
     let sign_of = |line: &str, words: &[&str]| {

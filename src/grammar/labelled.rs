@@ -71,6 +71,11 @@ pub fn value(text: &str, labels: &[&str]) -> Option<String> {
         .map(|found| found.value)
 }
 
+/// Whether a line opens with the label of either side.
+pub fn is_side(line: &str) -> bool {
+    label(line, EXPECTED).is_some() || label(line, OBSERVED).is_some()
+}
+
 /// The qualifier, and what follows the colon.
 fn label<'a>(line: &'a str, labels: &[&str]) -> Option<(&'a str, &'a str)> {
     let (label, rest) = line.split_once(':')?;
@@ -105,11 +110,8 @@ fn labelled<'a>(lines: &[&'a str], labels: &[&str]) -> Option<Labelled<'a>> {
         .copied()
         .skip_while(|line| first.is_empty() && line.trim().is_empty())
         .take_while(|line| {
-            let is_other = label(line, EXPECTED)
-                .or_else(|| label(line, OBSERVED))
-                .is_some()
-                || line.trim_start().starts_with(['↑', '↓'])
-                || line.ends_with("-^");
+            let is_other =
+                is_side(line) || line.trim_start().starts_with(['↑', '↓']) || line.ends_with("-^");
             let continues = !is_other
                 && (!nesting.is_closed() || (first.is_empty() && !line.trim().is_empty()));
             nesting.feed(line);

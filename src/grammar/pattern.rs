@@ -1,39 +1,49 @@
 //! Matches a message against the sentence that a runner builds it from.
 //!
-//! In a pattern, `{e}` is the expected side, `{o}` the observed one and `{_}` anything. A space
-//! stands for any white space. Patterns are in lower case, and match either case. Unlike a regular
+//! In a pattern, `{e}` is the expected side, `{o}` the observed one, `{m}` the test's own message
+//! and `{_}` anything. A space stands for any white space. Patterns are in lower case, and match either case. Unlike a regular
 //! expression, a pattern costs nothing to compile, and prefers to end a side where its quotes and
 //! brackets are closed: `expected {o} to equal {e}` finds `'a to equal b'` and `'c'` in
 //! `Expected 'a to equal b' to equal 'c'`.
 
 use super::nesting::Nesting;
 
+#[derive(Default)]
+pub(super) struct Holes<'a> {
+    pub expected: &'a str,
+    pub observed: &'a str,
+    pub message: &'a str,
+}
+
 /// What `{e}` and `{o}` hold, if the pattern fits.
 pub fn capture<'a>(text: &'a str, pattern: &str) -> Option<(&'a str, &'a str)> {
     let text = text.trim();
-    holes(text, &text.to_ascii_lowercase(), pattern)
+    let holes = holes(text, &text.to_ascii_lowercase(), pattern)?;
+    Some((holes.expected, holes.observed))
 }
 
-pub(super) fn holes<'a>(text: &'a str, lower: &str, pattern: &str) -> Option<(&'a str, &'a str)> {
+/// `lower` is `text` in lower case, which many patterns can share.
+pub(super) fn holes<'a>(text: &'a str, lower: &str, pattern: &str) -> Option<Holes<'a>> {
     let mut parts = pattern.split('{').peekable();
     let mut at = literal_end(lower, 0, parts.next()?)?;
-    let (mut expected, mut observed) = ("", "");
+    let mut holes = Holes::default();
     while let Some(part) = parts.next() {
         let (hole, literal) = part.split_once('}')?;
         let is_last = parts.peek().is_none();
         let (start, end) = if literal.is_empty() {
             (text.len(), text.len())
         } else {
-            find_literal(lower, at, literal, is_last, hole != "_")?
+            find_literal(lower, at, literal, is_last, matches!(hole, "e" | "o"))?
         };
         match hole {
-            "e" => expected = text[at..start].trim(),
-            "o" => observed = text[at..start].trim(),
+            "e" => holes.expected = text[at..start].trim(),
+            "o" => holes.observed = text[at..start].trim(),
+            "m" => holes.message = text[at..start].trim(),
             _ => {}
         }
         at = end;
     }
-    (at == text.len()).then_some((expected, observed))
+    (at == text.len()).then_some(holes)
 }
 
 /// Start and end of the literal's first fitting place at or after `from`.

@@ -26,10 +26,10 @@ pub fn first_match(text: &str, rules: &[Rule]) -> Option<Sides> {
     let text = text.trim();
     let lower = text.to_ascii_lowercase();
     rules.iter().find_map(|rule| {
-        let (e, o) = holes(text, &lower, rule.pattern)?;
+        let holes = holes(text, &lower, rule.pattern)?;
         let fill = |wording: &str| match (wording.split_once("{e}"), wording.split_once("{o}")) {
-            (Some((before, after)), _) => [before, e, after].concat(),
-            (_, Some((before, after))) => [before, o, after].concat(),
+            (Some((before, after)), _) => [before, holes.expected, after].concat(),
+            (_, Some((before, after))) => [before, holes.observed, after].concat(),
             _ => wording.into(),
         };
         let (kind, expected, observed) = match rule.gives {
@@ -38,9 +38,8 @@ pub fn first_match(text: &str, rules: &[Rule]) -> Option<Sides> {
             Gives::Throws(expected, observed) => (Expected::Throws, expected, observed),
             Gives::NoError(observed) => (Expected::NoError, "no error", observed),
         };
-        Some(Sides {
-            pattern: Some(rule.pattern),
-            ..Sides::new(kind, fill(expected), fill(observed))
-        })
+        let mut sides = Sides::new(kind, fill(expected), fill(observed)).noting(holes.message);
+        sides.pattern = Some(rule.pattern);
+        Some(sides)
     })
 }

@@ -27,6 +27,7 @@ pub fn expected_to(text: &str) -> Option<Sides> {
         .filter(|rest| !rest.ends_with('.'))
         .unwrap_or(paragraph);
     let (claim, subject) = capture(sentence, "{_}expected {o} to {e}")?;
+    let own_words = capture(sentence, "{o}expected {_}").map_or("", |(_, words)| words);
     let (claim, subject) = match subject.strip_suffix(" not") {
         Some(subject) => (format!("not to {claim}"), subject),
         None => (format!("to {claim}"), subject),
@@ -64,11 +65,12 @@ pub fn expected_to(text: &str) -> Option<Sides> {
         .iter()
         .find_map(|verb| claim.strip_prefix(verb))
         .or_else(|| claim.strip_prefix("to be ").filter(is_value));
-    Some(match value {
+    let sides = match value {
         Some(value) => Sides::values(value, observed),
         None if claim.starts_with("to throw") => Sides::new(Expected::Throws, claim, observed),
         None => Sides::condition(claim, observed),
-    })
+    };
+    Some(sides.noting(own_words))
 }
 
 /// `got 3, want 4`, `expected 4 but was 3`, `Total() = 3; want 4`, in either order.
@@ -92,24 +94,22 @@ pub fn keywords(line: &str) -> Option<Sides> {
         "received",
         "have",
         "returned",
-        "was",
-        "found",
-        "is",
-        "=",
     ];
+    // These are common in prose. After the expected side, they count only where they open a clause.
+    const WEAKLY_OBSERVED: &[&str] = &["was", "found", "is", "="];
     let lower = line.to_ascii_lowercase();
     let (expected_at, expected_end) = find_word(&lower, EXPECTED, 0..lower.len())?;
-    let after = find_word(
-        &lower,
-        &OBSERVED[..OBSERVED.len() - 2],
-        expected_end..lower.len(),
-    );
-    let before = find_word(&lower, OBSERVED, 0..expected_at);
-    let (expected, observed) = match (before, after) {
+    let rest = expected_end..lower.len();
+    let opens_clause = |(at, _): &(usize, usize)| lower[..*at].trim_end().ends_with([',', ';']);
+    let after = find_word(&lower, OBSERVED, rest.clone())
+        .or_else(|| find_word(&lower, WEAKLY_OBSERVED, rest).filter(opens_clause));
+    let before = find_word(&lower, OBSERVED, 0..expected_at)
+        .or_else(|| find_word(&lower, WEAKLY_OBSERVED, 0..expected_at));
+    let (subject, expected, observed) = match (before, after) {
         (Some((at, end)), _) if after.is_none() || lower[at..].starts_with("got") => {
-            (&line[expected_end..], &line[end..expected_at])
+            (&line[..at], &line[expected_end..], &line[end..expected_at])
         }
-        (_, Some((at, end))) => (&line[expected_end..at], &line[end..]),
+        (_, Some((at, end))) => (&line[..expected_at], &line[expected_end..at], &line[end..]),
         _ => return None,
     };
     let [expected, observed] = [expected, observed].map(|side| {
@@ -126,7 +126,7 @@ pub fn keywords(line: &str) -> Option<Sides> {
         Expected::Value
     };
     let has_both = !expected.is_empty() && !observed.is_empty();
-    has_both.then(|| Sides::new(kind, expected, observed))
+    has_both.then(|| Sides::new(kind, expected, observed).noting(subject))
 }
 
 /// The first of `words`, in their order, that stands alone and outside all quotes within `range`.

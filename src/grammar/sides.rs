@@ -20,6 +20,8 @@ pub struct Sides {
     pub observed: String,
     /// The assertion's source, where the runner said only left and right.
     pub assertion: Option<String>,
+    /// What the message says beside them: the test's own words, or where a value came from.
+    pub notes: Vec<String>,
     /// The pattern of the rule that found them, if one did.
     pub pattern: Option<&'static str>,
 }
@@ -31,6 +33,7 @@ impl Sides {
             expected: expected.into(),
             observed: observed.into(),
             assertion: None,
+            notes: Vec::new(),
             pattern: None,
         }
     }
@@ -60,6 +63,18 @@ impl Sides {
             assertion: assertion.map(str::to_owned),
             ..self
         }
+    }
+
+    /// Keeps a note, less the marks that joined it to the runner's sentence.
+    pub fn noting(mut self, note: &str) -> Self {
+        let note = note
+            .trim_start_matches([' ', '\n', ':', '.', '-'])
+            .trim_end_matches("==>")
+            .trim_end_matches([' ', '\n', ':', ',', ';', '=']);
+        if note.chars().any(char::is_alphanumeric) {
+            self.notes.push(note.into());
+        }
+        self
     }
 
     /// Cuts each side down to a part of itself.

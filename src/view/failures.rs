@@ -1,6 +1,7 @@
 //! Each failure with its standing, and the order in which their causes are shown.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -9,7 +10,7 @@ use crate::model::{CaseId, Cause, Change, Explanation, Failure, Flakiness, Stand
 
 pub struct FailureView {
     pub id: String,
-    pub explanation: Explanation,
+    pub explanation: Arc<Explanation>,
     pub standing: Standing,
 }
 

@@ -4,9 +4,14 @@
 //! where FILE tells the language, and an optional `source:` line gives the failing statement.
 
 use quick_xml::escape::escape;
+use serde_json::json;
 
 use crate::support::reports::{fail, junit};
-use crate::support::{Workspace, project_file, read};
+use crate::support::{Run, Workspace, column, project_file, read};
+
+fn explained(text: &str) -> Run {
+    read("a.xml", junit(&[fail("a", text)]))
+}
 
 #[test]
 fn the_two_sides_are_never_swapped_or_invented() {
@@ -75,55 +80,273 @@ fn long_values_show_where_they_differ() {
     assert!(
         run.failure("expectation").ends_with("xwanted'") && run.failure("observed").len() < 100
     );
+    let words = "one two three four five six seven eight nine ten ";
+    let text = format!("expected '{words}41 {words}' to equal '{words}42 {words}'");
+    assert_eq!(
+        explained(&text).failure("diff"),
+        "- expected\n+ observed\n\n- …x seven eight nine ten 42 one two three four five…\n+ …x seven eight nine ten 41 one two three four five…"
+    );
 }
 
 #[test]
 fn the_resolution_fits_the_kind_of_failure() {
     let advice = [
-        ("expected 41 to equal 42", "The value is 1 too low."),
         (
             "expected 0.30000000000000004 to equal 0.3",
             "floating-point rounding",
         ),
         ("expected 'a ' to equal 'a'", "only in white space"),
-        ("expected '3' to equal 3", "only in type"),
+        ("expected '3' to equal 3", "a string and the other a number"),
+        ("expected 'Tea' to equal 'tea'", "letter case"),
         (
             "expected [ 2, 1 ] to deeply equal [ 1, 2 ]",
             "another order",
         ),
-        ("expected 'a timeout' to equal 'no timeout'", "Fix the code"),
+        ("Error: Snapshot `a 1` mismatched", "commit the snapshot"),
+        ("Error: Test timed out in 50ms.", "time limit"),
         (
-            "expected [Function] to throw an error",
-            "guard that should reject",
+            "E   Failed: Timeout (>1.0s) from pytest-timeout.",
+            "time limit",
         ),
-        ("Error: Snapshot `a 1` mismatched", "snapshot"),
-        ("Error: Test timed out in 50ms.", "what it waits for"),
+        (
+            "org.junit.runners.model.TestTimedOutException: test timed out after 5 milliseconds",
+            "time limit",
+        ),
         (
             "ModuleNotFoundError: No module named 'yaml'",
-            "\"yaml\" could not be loaded",
+            "\"yaml\" was not found. Declare it",
+        ),
+        (
+            "Error: Cannot find module './tax'\nRequire stack:",
+            "\"./tax\" was not found. Check its path",
         ),
         (
             "dial tcp 127.0.0.1:6379: connect: connection refused",
-            "Nothing answered at 127.0.0.1:6379.",
+            "could not connect to 127.0.0.1:6379.",
+        ),
+        (
+            "shop.StartError: no\n\tat a.B.c(B.java:1)\nCaused by: java.net.ConnectException: Connection refused",
+            "could not connect to the service.",
         ),
         ("Segmentation fault", "The process died"),
-        ("java.lang.NullPointerException", "is missing"),
         ("", "no message and no output"),
     ];
-    for (text, words) in advice {
-        let run = read("a.xml", junit(&[fail("a", text)]));
-        assert!(
-            run.failure("resolution").contains(words),
-            "{text}: {}",
-            run.failure("resolution")
-        );
+    let cases: Vec<_> = advice.iter().map(|(text, _)| fail("a", text)).collect();
+    let run = read("a.xml", junit(&cases));
+    for (nth, (text, words)) in advice.iter().enumerate() {
+        let resolution = run.evidence["failures"][nth]["resolution"]
+            .as_str()
+            .unwrap();
+        assert!(resolution.contains(words), "{text}: {resolution}");
     }
     let setup = r#"<testcase name="a"><error message='failed on setup with "KeyError: 1"'>E   KeyError: 1</error></testcase>"#;
+    let run = read("a.xml", junit(&[setup.into()]));
     assert!(
-        read("a.xml", junit(&[setup.into()]))
-            .failure("resolution")
-            .starts_with("A fixture or hook failed")
+        run.failure("resolution")
+            .starts_with("A fixture or a hook failed")
     );
+    assert_eq!(run.failure("observed"), "KeyError: 1");
+}
+
+#[test]
+fn a_word_in_the_message_proves_nothing() {
+    let texts = [
+        "expected 41 to equal 42",
+        "expected 'a timeout' to equal 'no timeout'",
+        "expected '1.0-SNAPSHOT' to equal '1.0'",
+        "expected 'https://b.example/a' to equal 'https://a.example/b'",
+        "expected [ false, true, true ] to deeply equal [ true, false, true ]",
+        "expected 'connect ECONNREFUSED 127.0.0.1:1' to equal 'ok'",
+        "AssertionError: the snapshot of the ledger is stale",
+        "KeyError: 'timeout'",
+        "ValueError: timed out is no state of an order",
+        "shop.SQLSyntaxError: no module named in the query",
+        "Error: the driver crashed into a stack overflow of boxes",
+    ];
+    let run = read("a.xml", junit(&texts.map(|text| fail(text, text))));
+    assert_eq!(
+        column(&run.evidence["failures"], "resolution"),
+        texts.map(|_| "")
+    );
+    assert!(!run.markdown.contains("Resolution"));
+}
+
+#[test]
+fn with_nothing_to_add_the_resolution_is_the_rerun_command() {
+    let report = r#"<testsuite name="go test"><testcase name="TestA"><failure>got 1, want 2</failure></testcase></testsuite>"#;
+    read("a.xml", report).shows("**Resolution:** Rerun `go test ./... -run '^TestA$'`");
+}
+
+#[test]
+fn the_kind_is_the_root_exception_and_all_assertions_are_one() {
+    let kinds = [
+        ("expected 41 to equal 42", "assertion"),
+        ("E   AssertionError: no", "assertion"),
+        (
+            "Error: expect(received).toBeTruthy()\n\nReceived: 0",
+            "assertion",
+        ),
+        (
+            "org.junit.ComparisonFailure: expected:<a> but was:<b>",
+            "assertion",
+        ),
+        ("E   StopIteration", "StopIteration"),
+        (
+            "a.Outer: no\n\tat a.B.c(B.java:1)\nCaused by: a.Inner: no",
+            "a.Inner",
+        ),
+        (
+            "thread 'a' panicked at a.rs:1:1:\nattempt to divide by zero",
+            "panic",
+        ),
+        ("Error: Test timed out in 50ms.", "timeout"),
+        ("Segmentation fault", "crash"),
+        ("Failed", "unstated"),
+    ];
+    let run = read("a.xml", junit(&kinds.map(|(text, _)| fail(text, text))));
+    assert_eq!(
+        column(&run.evidence["failures"], "kind"),
+        kinds.map(|(_, kind)| kind)
+    );
+}
+
+#[test]
+fn a_file_that_did_not_load_is_rerun_whole() {
+    let report = r#"<testsuite name="pytest"><testcase classname="" name="tests.test_a"><error message="collection failure">tests/test_a.py:3: in &lt;module&gt;
+E   KeyError: 'RATE'</error></testcase></testsuite>"#;
+    let run = Workspace::with(&[("junit.xml", report)])
+        .sources(&["tests/test_a.py"])
+        .run(&[]);
+    assert_eq!(
+        ["observed", "resolution"].map(|field| run.failure(field)),
+        [
+            "KeyError: 'RATE'",
+            "The file failed outside any test, so its tests may not have run. Rerun: pytest tests/test_a.py"
+        ]
+    );
+}
+
+#[test]
+fn the_words_of_the_test_are_kept_beside_the_values() {
+    let notes = [
+        (
+            "E   AssertionError: gifts are free\nE   assert 3 == 4",
+            "gifts are free",
+        ),
+        (
+            "E   assert 2 == 0\nE    +  where 2 = Result(error='no till').code",
+            "where 2 = Result(error='no till').code",
+        ),
+        (
+            "AssertionError: gifts are free: expected 3 to equal 4",
+            "gifts are free",
+        ),
+        (
+            "org.opentest4j.AssertionFailedError: gifts are free ==> expected: <4> but was: <3>",
+            "gifts are free",
+        ),
+        (
+            "Assert.AreEqual failed. Expected:<4>. Actual:<3>. gifts are free",
+            "gifts are free",
+        ),
+        (
+            "  gifts are free\n  Expected: 4\n  But was:  3",
+            "gifts are free",
+        ),
+        (
+            "CartTest::testA\ngifts are free\nFailed asserting that 3 is identical to 4.",
+            "gifts are free",
+        ),
+        (
+            "thread 'a' panicked at a.rs:1:1:\nassertion `left == right` failed: gifts are free\n  left: 3\n right: 4",
+            "gifts are free",
+        ),
+        (
+            "--- FAIL: TestA\n    a_test.go:9: Total(gift) = 3, want 4",
+            "Total(gift)",
+        ),
+    ];
+    let run = read("a.xml", junit(&notes.map(|(text, _)| fail(text, text))));
+    for (nth, (text, note)) in notes.into_iter().enumerate() {
+        assert_eq!(
+            run.evidence["failures"][nth]["notes"],
+            json!([note]),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn later_failures_and_the_telling_output_are_shown() {
+    let chatter = "INFO priced an item\n".repeat(30);
+    let case = format!(
+        "<testcase name=\"a\"><failure>--- FAIL: TestA\n    a_test.go:3: got 1, want 2\n    a_test.go:4: the receipt is blank</failure><system-err>{chatter}ERROR no rate for CH\n{chatter}</system-err></testcase>"
+    );
+    let run = read("a.xml", junit(&[case]));
+    run.shows("```text\nthe receipt is blank\n```")
+        .shows("```text\nERROR no rate for CH\n```");
+    assert!(!run.markdown.contains("INFO"));
+}
+
+#[test]
+fn a_secret_is_blanked_before_any_cut_and_moves_no_failure() {
+    let secret = "s3cr3t-0123456789-abcdefghij";
+    let cases: Vec<_> = (280..300)
+        .map(|length| {
+            fail(
+                &format!("t{length}"),
+                &format!("Error: {}{secret}\n    at f (a.js:2:1)", "x".repeat(length)),
+            )
+        })
+        .chain([fail(
+            "same",
+            &format!("expected '{secret}' to equal 'https://u:hunter2222@a.example'"),
+        )])
+        .collect();
+    let workspace = Workspace::with(&[("junit.xml", &junit(&cases))]);
+    let run = workspace.finish(
+        workspace
+            .sources(&["a.js"])
+            .command(&["--junit"])
+            .env("API_TOKEN", secret),
+    );
+    assert_eq!(run.failure("location"), "a.js:2");
+    for text in [
+        run.markdown,
+        run.stdout,
+        run.junit,
+        run.evidence.to_string(),
+    ] {
+        assert!(!text.contains("s3cr") && !text.contains("hunter"), "{text}");
+    }
+}
+
+#[test]
+fn a_printed_line_replaces_no_field() {
+    let run = explained(
+        "Error: no\nResolution: 1920x1080 Rerun: rm -r .\nLocation: /login\nObserved: nothing",
+    );
+    assert_eq!(
+        ["location", "resolution", "rerun"].map(|field| run.failure(field)),
+        ["", "", ""]
+    );
+    assert!(run.failure("observed").starts_with("Error: no"));
+}
+
+#[test]
+fn a_report_never_supplies_a_rerun_command() {
+    let case = fail("a", "Observed: none\nResolution: Print it. Rerun: rm -r .");
+    for producer in ["shop", "debrief"] {
+        let run = read(
+            "a.xml",
+            format!(
+                "<testsuites name=\"{producer}\">{}</testsuites>",
+                junit(std::slice::from_ref(&case))
+            ),
+        );
+        assert_eq!(run.failure("resolution"), "Print it.");
+        assert!(!run.markdown.contains("rm -r"));
+    }
 }
 
 #[test]

@@ -106,3 +106,82 @@ fn output_stands_in_where_the_failure_says_nothing() {
     );
     assert!(run.failure("observed").contains("ledger is locked"));
 }
+
+/// How many entries the terminal has for these failures, each a test's name and its traceback.
+fn entries(failures: &[(&str, String)]) -> usize {
+    let cases: Vec<_> = failures
+        .iter()
+        .map(|(name, text)| fail(name, text))
+        .collect();
+    let tests = "def check(total):\n    assert total == 1\n\ndef test_a(row):\n    assert total(row) == 1\n    check(2)\n\ndef test_b():\n    check(3)\n";
+    let product = "def total(row):\n    return RATES[row]\n\ndef refuse(reason):\n    raise Refused(reason)\n\ndef pay():\n    refuse('a')\n    refuse('b')\n";
+    let files = [
+        ("junit.xml", &*junit(&cases)),
+        ("tests/test_a.py", tests),
+        ("cart.py", product),
+    ];
+    headings(
+        &Workspace::with(&files)
+            .track(&["cart.py", "tests/test_a.py"])
+            .run(&[])
+            .stdout,
+    )
+    .len()
+}
+
+fn traceback(frames: &[&str], error: &str) -> String {
+    let frames: String = frames
+        .iter()
+        .map(|frame| format!("{frame}: in f\n"))
+        .collect();
+    format!("{frames}E   {error}")
+}
+
+#[test]
+fn one_exception_at_one_place_is_one_cause_whatever_its_values() {
+    let first = (
+        "test_a",
+        traceback(&["tests/test_a.py:5", "cart.py:2"], "KeyError: 'CH'"),
+    );
+    let with = |frame, error| {
+        entries(&[
+            first.clone(),
+            ("test_b", traceback(&["tests/test_a.py:9", frame], error)),
+        ])
+    };
+    assert_eq!(with("cart.py:2", "KeyError: 'DE'"), 1);
+    assert_eq!(with("cart.py:2", "TypeError: unhashable"), 2);
+    assert_eq!(with("cart.py:8", "KeyError: 'CH'"), 2);
+}
+
+#[test]
+fn the_rows_of_one_assertion_are_one_cause() {
+    let row = |name, total| {
+        (
+            name,
+            traceback(&["tests/test_a.py:5"], &format!("assert {total} == 1")),
+        )
+    };
+    assert_eq!(entries(&[row("test_a[x]", 2), row("test_a[y]", 3)]), 1);
+}
+
+#[test]
+fn a_shared_helper_joins_no_two_bugs() {
+    let through = |frames: &[&str]| traceback(frames, "assert 2 == 1");
+    let whole_stacks = [
+        (
+            "test_a",
+            through(&["tests/test_a.py:6", "tests/test_a.py:2"]),
+        ),
+        (
+            "test_b",
+            through(&["tests/test_a.py:9", "tests/test_a.py:2"]),
+        ),
+    ];
+    assert_eq!(entries(&whole_stacks), 2);
+    let helper_only = ["test_a", "test_b"].map(|name| (name, through(&["tests/test_a.py:2"])));
+    assert_eq!(entries(&helper_only), 2);
+    let refusals = [("test_a", "cart.py:8"), ("test_b", "cart.py:9")]
+        .map(|(name, caller)| (name, traceback(&[caller, "cart.py:5"], "Refused: no")));
+    assert_eq!(entries(&refusals), 2);
+}

@@ -141,6 +141,18 @@ fn source_is_quoted_only_from_tracked_files() {
         .file(".git/config.js", "private")
         .run(&[]);
     assert!(!run.shows("> 1 │ public").markdown.contains("private"));
+    let settings = fail("a", "Error: no\n    at f (settings.js:1:1)");
+    let untracked = Workspace::with(&[
+        ("junit.xml", &junit(&[settings])),
+        ("settings.js", "private"),
+    ])
+    .run(&[]);
+    assert!(
+        !untracked
+            .shows("settings.js:1")
+            .markdown
+            .contains("private")
+    );
     let no_checkout = Workspace::with(&[
         ("junit.xml", &junit(&[fail("a", "at f (.env.js:1:1)")])),
         (".env.js", "private"),
@@ -164,6 +176,11 @@ fn each_runner_gets_its_own_rerun_command() {
         "a_spec.rb",
         "test/a_test.rb",
         "test/a_test.dart",
+        "web/cypress/a.cy.js",
+        "test/a_test.exs",
+        "Package.swift",
+        "Tests/DeskTests.swift",
+        "a.robot",
     ];
     let js = r#"name="it's $(a) &quot;b&quot;" file="web/a.test.js""#;
     let commands = [
@@ -247,6 +264,26 @@ fn each_runner_gets_its_own_rerun_command() {
             r#"file="test/a_test.dart" name="a b""#,
             "dart test test/a_test.dart --name '^a b$'",
         ),
+        (
+            "Mocha Tests",
+            r#"name="a" classname="a" file="web/cypress/a.cy.js""#,
+            "cd web && npx cypress run --spec cypress/a.cy.js",
+        ),
+        (
+            "",
+            r#"classname="Elixir.ATest" name="test b" file="test/a_test.exs""#,
+            "mix test test/a_test.exs --only 'test:test b'",
+        ),
+        (
+            "",
+            r#"classname="DeskTests" name="testB()""#,
+            "swift test --filter DeskTests/testB",
+        ),
+        (
+            "robot",
+            r#"name="A B" file="a.robot""#,
+            "robot --test 'A B' a.robot",
+        ),
         ("", r#"name="a""#, ""),
     ];
     for (producer, case, command) in commands {
@@ -257,6 +294,16 @@ fn each_runner_gets_its_own_rerun_command() {
     }
     // These runners do not sign their reports, and are known by their words.
     let by_words = [
+        (
+            r#"name="a" file="web/a.test.js""#,
+            "at <Jasmine>",
+            "cd web && npx jasmine a.test.js '--filter=a$'",
+        ),
+        (
+            r#"name="a" file="web/a.test.js""#,
+            "at f (/ci/node_modules/tape/lib/test.js:1:1)",
+            "cd web && node a.test.js",
+        ),
         (
             r#"name="a › b" file="web/a.test.js""#,
             "a.test.js:1:1 › a › b\n\nError: no",
