@@ -2,16 +2,11 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
-
-use rayon::prelude::*;
 
 use crate::readers::Bytes;
-
-const CHUNK_BYTES: usize = 2 << 20;
 
 /// A regular file's text: UTF-8, or what its byte order mark says.
 pub fn read_text(path: &Path, limit: usize) -> io::Result<String> {
@@ -55,49 +50,52 @@ pub fn regular_size(path: &Path) -> io::Result<usize> {
 }
 
 /// A file that several threads read at once.
-pub struct SharedFile<'a> {
-    path: &'a Path,
+pub struct SharedFile {
+    file: File,
     size: usize,
-    /// Open handles that no thread is using, each with its position.
-    idle: Mutex<Vec<(File, usize)>>,
 }
 
-impl<'a> SharedFile<'a> {
+impl SharedFile {
     /// `path` must be known to be a regular file.
-    pub fn open(path: &'a Path) -> io::Result<Self> {
+    pub fn open(path: &Path) -> io::Result<Self> {
         let file = File::open(path)?;
-        let size = file.metadata()?.len().try_into().unwrap_or(usize::MAX);
+        let metadata = file.metadata()?;
         Ok(Self {
-            path,
-            size,
-            idle: Mutex::new(vec![(file, 0)]),
+            file,
+            size: metadata.len().try_into().unwrap_or(usize::MAX),
         })
     }
-
-    fn fill(&self, bytes: &mut [u8], start: usize) -> io::Result<()> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let taken = idle().pop();
-        let (mut file, position) =
-            taken.map_or_else(|| File::open(self.path).map(|file| (file, 0)), Ok)?;
-        if position != start {
-            file.seek(SeekFrom::Start(start as u64))?;
-        }
-        file.read_exact(bytes)?;
-        idle().push((file, start + bytes.len()));
-        Ok(())
-    }
 }
 
-impl Bytes for SharedFile<'_> {
+impl Bytes for SharedFile {
     fn size(&self) -> usize {
         self.size
     }
 
     fn get(&self, range: Range<usize>) -> io::Result<Cow<'_, [u8]>> {
         let mut bytes = vec![0; range.len()];
-        // Most of a large read is the cost of fresh memory, which cores can share.
-        let chunks = bytes.par_chunks_mut(CHUNK_BYTES).enumerate();
-        chunks.try_for_each(|(nth, chunk)| self.fill(chunk, range.start + nth * CHUNK_BYTES))?;
+        let mut rest = FileFrom {
+            file: &self.file,
+            offset: range.start as u64,
+        };
+        rest.read_exact(&mut bytes)?;
         Ok(bytes.into())
+    }
+}
+
+/// Reads on from an offset of its own, whatever other threads do with the file.
+struct FileFrom<'a> {
+    file: &'a File,
+    offset: u64,
+}
+
+impl Read for FileFrom<'_> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        #[cfg(unix)]
+        let count = std::os::unix::fs::FileExt::read_at(self.file, bytes, self.offset)?;
+        #[cfg(windows)]
+        let count = std::os::windows::fs::FileExt::seek_read(self.file, bytes, self.offset)?;
+        self.offset += count as u64;
+        Ok(count)
     }
 }

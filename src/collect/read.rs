@@ -187,7 +187,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn open(candidate: &Candidate) -> std::io::Result<SharedFile<'_>> {
+fn open(candidate: &Candidate) -> std::io::Result<SharedFile> {
     if candidate.is_named() {
         files::regular_size(&candidate.disk)?;
     }

@@ -24,6 +24,15 @@ impl Point {
             total: 1,
         }
     }
+
+    /// For `Keying::OnLine`: `name` is a hash that tells the line's points apart.
+    pub fn on_line(line: u32, name: u64, covered: bool) -> Self {
+        Self::single(u64::from(line) << 32 | name >> 32, covered)
+    }
+
+    fn line(self) -> u32 {
+        (self.key >> 32) as u32
+    }
 }
 
 /// Something with a place in a file, of which a repeat keeps the larger count.
@@ -75,10 +84,9 @@ impl<M: Mark> Marks<M> {
     fn merge(&mut self, other: Self) {
         if self.iter().map(M::place).eq(other.iter().map(M::place)) {
             // Shards of one build list the same places.
-            self.0
-                .iter_mut()
-                .zip(&other.0)
-                .for_each(|(mine, theirs)| mine.keep_larger(theirs));
+            for (mine, theirs) in self.0.iter_mut().zip(&other.0) {
+                mine.keep_larger(theirs);
+            }
         } else {
             self.0.extend(other.0);
             settle(&mut self.0);
@@ -110,8 +118,12 @@ fn settle<M: Mark>(marks: &mut Vec<M>) {
 pub enum Keying {
     /// One point stands for the whole file.
     Total,
+    /// One point for each line.
     Line,
+    /// In the named format's own way.
     Format(&'static str),
+    /// The same, with keys from [`Point::on_line`].
+    OnLine(&'static str),
 }
 
 /// A file's functions or branches, as each way of counting them has it.
@@ -138,7 +150,12 @@ impl Tally {
         )
     }
 
-    /// One run written in several formats must not add up, so the most detailed count stands.
+    /// How many points it holds in memory.
+    pub fn size(&self) -> usize {
+        self.0.iter().map(|(_, points)| points.len()).sum()
+    }
+
+    /// One run written in several formats must not add up, so the way that counts the most is taken.
     pub fn ratio(&self) -> Ratio {
         let sum = |points: &[Point]| points.iter().map(|p| Ratio::new(p.covered, p.total)).sum();
         let ratios = self.0.iter().map(|(_, points)| sum(points));
@@ -167,6 +184,9 @@ pub struct FileCoverage {
     pub line_totals: Tally,
     pub functions: Tally,
     pub branches: Tally,
+    /// Lines that a report says are not to be counted, in order. They outweigh any other report's
+    /// counts: SimpleCov honours `:nocov:` in one of its two files and not in the other.
+    pub ignored: Vec<u32>,
 }
 
 impl FileCoverage {
@@ -183,6 +203,22 @@ impl FileCoverage {
         self.line_totals.merge(other.line_totals);
         self.functions.merge(other.functions);
         self.branches.merge(other.branches);
+        self.ignored.extend(other.ignored);
+        if !self.ignored.is_empty() {
+            self.drop_ignored();
+        }
+    }
+
+    fn drop_ignored(&mut self) {
+        self.ignored.sort();
+        self.ignored.dedup();
+        let counts = |line: u32| self.ignored.binary_search(&line).is_err();
+        self.lines.0.retain(|line| counts(line.number));
+        for (keying, points) in &mut self.branches.0 {
+            if matches!(keying, Keying::OnLine(_)) {
+                points.0.retain(|point| counts(point.line()));
+            }
+        }
     }
 }
 
@@ -198,4 +234,38 @@ pub struct CoverageReport {
     /// Folders that the paths may be relative to.
     pub sources: Vec<String>,
     pub files: Vec<FileCoverage>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn file(hits: &[(u32, u32)]) -> FileCoverage {
+        let lines = hits.iter().map(|&(number, hits)| Line { number, hits });
+        FileCoverage {
+            lines: Marks::take(&mut lines.collect()),
+            ..FileCoverage::default()
+        }
+    }
+
+    #[test]
+    fn a_line_stated_twice_keeps_its_largest_count() {
+        let mut merged = file(&[(2, 0), (1, 3), (2, 1)]);
+        merged.merge(file(&[(1, 2), (5, 0)]));
+        assert_eq!(merged, file(&[(1, 3), (2, 1), (5, 0)]));
+    }
+
+    #[test]
+    fn an_ignored_line_and_its_branches_go_in_either_order() {
+        let mut counting = file(&[(1, 1), (2, 0)]);
+        let mut arms = vec![Point::on_line(1, 0, true), Point::on_line(2, 0, false)];
+        counting.branches = Tally::take(Keying::OnLine("a"), &mut arms);
+        let mut ignoring = file(&[(1, 1)]);
+        ignoring.ignored = vec![2];
+        for [mut first, second] in [[counting.clone(), ignoring.clone()], [ignoring, counting]] {
+            first.merge(second);
+            assert_eq!(first.line_ratio(), Ratio::new(1_u32, 1_u32));
+            assert_eq!(first.branches.ratio(), Ratio::new(1_u32, 1_u32));
+        }
+    }
 }

@@ -12,6 +12,9 @@ pub enum Rejection {
     /// Holds the place, such as "inside <testcase>".
     #[error("ends early, {0}")]
     CutShort(String),
+    /// Holds the place, as `CutShort` does.
+    #[error("starts a second document {0}")]
+    StartsOver(String),
     /// Holds the source file of the LCOV record.
     #[error("has no end_of_record for {0}")]
     UnfinishedRecord(String),
@@ -44,12 +47,24 @@ pub enum Rejection {
 /// What one report may not exceed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 pub enum ReportLimit {
-    #[error("256 MiB")]
+    #[error("2 GiB")]
     Bytes,
+    #[error("256 MiB for a file in UTF-16")]
+    Utf16Bytes,
+    #[error("400 MiB for one record")]
+    RecordBytes,
     #[error("100 nested levels")]
     Nesting,
     #[error("4,000,000 marked lines")]
     MarkedLines,
+    #[error("16,000,000 branches and functions")]
+    Points,
+    #[error("1,000,000 source files")]
+    SourceFiles,
+    #[error("5,000,000 test cases")]
+    Cases,
+    #[error("1,000,000 packages or findings")]
+    Packages,
 }
 
 impl Rejection {
@@ -63,6 +78,9 @@ impl Rejection {
             Self::Empty | Self::CutShort(_) | Self::UnfinishedRecord(_) => {
                 "The process that wrote it probably died; see its log."
             }
+            Self::StartsOver(_) => {
+                "One run probably died, and the next appended to its file; see their logs."
+            }
             Self::Malformed { .. } => {
                 "Check that nothing else wrote to this file, such as a second runner or a log."
             }
@@ -70,6 +88,9 @@ impl Rejection {
                 "Check the tool that wrote it, and any step that edits the file afterwards."
             }
             Self::DeclaresEntities => "No runner writes those: find out where this file came from.",
+            Self::TooLarge(ReportLimit::RecordBytes) => {
+                "Have the runner keep less of the tests' output, or leave the file out with `exclude`."
+            }
             Self::TooLarge(_) => "Split it into several reports, or leave it out with `exclude`.",
             Self::NotAReport => "Check the path, and the runner's flag for writing a report.",
             Self::UnsupportedSbom => {
@@ -90,6 +111,25 @@ impl Rejection {
                 line,
                 fault: Box::new(fault),
             },
+        }
+    }
+
+    /// Moves the fault down, for a text that was only a part of its file.
+    pub fn below(self, lines: usize) -> Self {
+        match self {
+            Self::AtLine { line, fault } => Self::AtLine {
+                line: lines + line,
+                fault,
+            },
+            unplaced => unplaced,
+        }
+    }
+
+    /// Whether more text could have mended it.
+    pub fn is_cut_short(&self) -> bool {
+        match self {
+            Self::AtLine { fault, .. } => fault.is_cut_short(),
+            fault => matches!(fault, Self::CutShort(_)),
         }
     }
 

@@ -113,6 +113,8 @@ pub struct Suite {
     pub ancestors: Arc<[String]>,
     /// Tells apart runs of one test within a report: Playwright puts the browser here.
     pub host: String,
+    /// The number of the innermost enclosing suite in its report. Two may have one name.
+    pub element: usize,
     pub cases: Vec<Case>,
 }
 

@@ -6,7 +6,9 @@ use super::format::Format;
 use super::head::{Claim, Head};
 use super::reject::Result;
 use super::source::Source;
-use super::{coverage, sbom, tests};
+use super::{coverage, sbom, tests, unsupported};
+
+const LONG_HEAD_BYTES: usize = 4 << 20;
 
 /// The first that recognises a file reads it.
 pub static FORMATS: &[Format] = &[
@@ -15,8 +17,12 @@ pub static FORMATS: &[Format] = &[
     tests::nunit::FORMAT,
     tests::xunit::FORMAT,
     tests::testng::FORMAT,
+    tests::robot::FORMAT,
     tests::results::FORMAT,
     tests::ctrf::FORMAT,
+    tests::jest::FORMAT,
+    tests::playwright::FORMAT,
+    tests::mochawesome::FORMAT,
     tests::mocha::FORMAT,
     tests::rspec::FORMAT,
     tests::cucumber::FORMAT,
@@ -30,42 +36,64 @@ pub static FORMATS: &[Format] = &[
     coverage::go::FORMAT,
     coverage::istanbul::FORMAT,
     coverage::simplecov::FORMAT,
-    sbom::unsupported::FORMAT,
     sbom::cyclonedx::FORMAT,
     sbom::spdx::FORMAT,
+    sbom::trivy::FORMAT,
+    sbom::grype::FORMAT,
     tests::tap::FORMAT,
 ];
 
-/// The format of a file, or `None` for one that is sound but no report.
+/// The format of a file, or `None` for one that is no report.
 ///
 /// # Errors
-/// Where the file should be a report, by its name or the user's word, and does not decode.
+/// Where the file is in a format that is known and not read. And where it should be a report, by
+/// its name or the user's word, and does not decode.
 pub fn recognise(source: &Source, name: &str, claim: Claim) -> Result<Option<&'static Format>> {
-    let find = |head: &Head| FORMATS.iter().find(|format| (format.recognises)(head));
     let start = source.head();
     let head = Head::new(&start, source.fits_in_head(), name, claim);
-    if let Some(format) = find(&head) {
+    if let Some(format) = find(&head)? {
         return Ok(Some(format));
     }
-    let hidden = FORMATS
-        .iter()
-        .flat_map(|format| format.openings)
-        .any(|key| head.has(key));
-    if claim == Claim::None && (head.is_whole || !(hidden || head.tells_nothing())) {
-        return Ok(None);
-    }
-    let look_again = source.whole(|text| {
-        let head = Head::new(text, true, name, claim);
-        find(&head).map_or_else(
-            || head.check_decodes().map(|()| None),
-            |format| Ok(Some(format)),
-        )
-    });
-    if claim == Claim::None {
-        look_again.or(Ok(None))
+    if deserves_closer_look(&head) {
+        look_closer(source, name, claim)
     } else {
-        look_again
+        Ok(None)
     }
+}
+
+fn find(head: &Head) -> Result<Option<&'static Format>> {
+    match FORMATS.iter().find(|format| (format.recognises)(head)) {
+        Some(format) => Ok(Some(format)),
+        None => unsupported::rejection(head).map_or(Ok(None), Err),
+    }
+}
+
+fn deserves_closer_look(head: &Head) -> bool {
+    let mut openings = FORMATS.iter().flat_map(|format| format.openings);
+    let opens_like_report = openings.any(|opening| head.has(opening) || head.root_is(opening));
+    match head.claim {
+        Claim::Named => true,
+        // Whatever its name, XML with another root is something else, sound or not.
+        Claim::Conventional => opens_like_report || head.root().is_none(),
+        Claim::None if head.is_whole || head.root().is_some() => false,
+        Claim::None => opens_like_report || head.tells_nothing(),
+    }
+}
+
+/// Looks past a long preamble, and then through all of the file.
+fn look_closer(source: &Source, name: &str, claim: Claim) -> Result<Option<&'static Format>> {
+    let bytes = source.bytes(0..source.size().min(LONG_HEAD_BYTES))?;
+    let start = source.decode(&bytes);
+    let mut head = Head::new(&start, bytes.len() == source.size(), name, claim);
+    if let Some(format) = find(&head)? {
+        return Ok(Some(format));
+    }
+    let soundness = head.look_through(source);
+    let format = find(&head)?;
+    if format.is_none() && claim > Claim::None {
+        soundness?;
+    }
+    Ok(format)
 }
 
 /// Whether tools give this name, in lower case, to their reports.

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::json;
+use super::pieces::Piece;
 use super::reject::Result;
 
 /// Gives `visit` each line that is not blank, without its trailing space, and places its rejections.
@@ -20,16 +21,12 @@ pub fn each<'a>(text: &'a str, mut visit: impl FnMut(&'a str) -> Result<()>) -> 
 
 /// Gives `visit` each line that is a JSON object with `key`. Others are prints and build output.
 pub fn each_event<'a, T: Deserialize<'a>>(
-    text: &'a str,
+    piece: &Piece<'a>,
     key: &str,
     mut visit: impl FnMut(T),
 ) -> Result<()> {
-    let last_line = text
-        .trim_end()
-        .rsplit(['\n', '\r'])
-        .next()
-        .unwrap_or_default();
-    each(text, |line| {
+    let end_of_text = piece.text.trim_ascii_end().as_bytes().as_ptr_range().end;
+    each(piece.text, |line| {
         let object = line.trim_start_matches([' ', '\t', '\u{FEFF}']);
         if !object.starts_with('{') {
             return Ok(());
@@ -37,12 +34,27 @@ pub fn each_event<'a, T: Deserialize<'a>>(
         match serde_json::from_str(object) {
             Ok(event) => visit(event),
             Err(error) => {
-                let is_cut = error.is_eof() && line.as_ptr() == last_line.as_ptr();
-                if is_cut || (object.contains(key) && !error.is_data()) {
+                let ends_file = piece.is_last && line.as_bytes().as_ptr_range().end == end_of_text;
+                let is_broken_event = object.contains(key) && !error.is_data();
+                if is_broken_event || (ends_file && error.is_eof()) {
                     return Err(json::rejection(&error));
                 }
             }
         }
         Ok(())
     })
+}
+
+/// `str::split_once` for fields of a few bytes, where a plain loop beats its set-up.
+#[inline]
+pub fn split(text: &str, separator: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().position(|byte| byte == separator)?;
+    Some((&text[..at], &text[at + 1..]))
+}
+
+/// The same, at the last separator.
+#[inline]
+pub fn split_last(text: &str, separator: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().rposition(|byte| byte == separator)?;
+    Some((&text[..at], &text[at + 1..]))
 }

@@ -4,15 +4,20 @@
 
 mod catalogue;
 mod coverage;
+mod excerpt;
 mod format;
 mod head;
 mod json;
+mod keys;
+mod limits;
 mod lines;
 mod number;
+mod pieces;
 mod reject;
 mod sbom;
 mod source;
 mod tests;
+mod unsupported;
 mod xml;
 
 pub use catalogue::{FORMATS, is_conventional_name, recognise};

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use jiff::Timestamp;
+use jiff::tz::Offset;
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -10,10 +12,18 @@ use super::reject::{self, Result};
 /// A count. One that is huge or has an exponent saturates.
 #[inline]
 pub fn count(text: &str) -> Result<u32> {
-    let exact = text.parse().ok();
-    exact
-        .or_else(|| saturated(text.trim().parse().ok()?))
-        .ok_or_else(|| reject::impossible("count", text))
+    if let Ok(exact) = text.parse() {
+        return Ok(exact);
+    }
+    let rough = text.trim().parse().ok().and_then(saturated);
+    rough.ok_or_else(|| reject::impossible("count", text))
+}
+
+/// The sum of a suite's own counts of failures, of which any may be missing or make no sense.
+pub fn declared<'a>(counts: impl IntoIterator<Item = Option<&'a str>>) -> u32 {
+    let stated = counts.into_iter().flatten().filter(|text| !text.is_empty());
+    let counts = stated.filter_map(|text| count(text).ok());
+    counts.fold(0, u32::saturating_add)
 }
 
 /// How often a branch was taken. Tools write `-`, negative numbers and NaN for never.
@@ -54,47 +64,105 @@ pub fn seconds(text: &str) -> Option<f32> {
 }
 
 pub fn duration(seconds: f64) -> Option<f32> {
-    Some(seconds as f32).filter(|seconds| seconds.is_finite() && *seconds >= 0.0)
+    let seconds = seconds as f32;
+    (seconds.is_finite() && seconds >= 0.0).then_some(seconds)
+}
+
+pub fn from_millis(millis: f64) -> Option<f32> {
+    duration(millis / 1000.0)
+}
+
+/// A time in ISO 8601. One with no offset is taken as UTC.
+pub fn instant(text: &str) -> Option<Timestamp> {
+    let has_offset = text.ends_with('Z') || text.rfind(['+', '-']) > text.find(':');
+    if has_offset {
+        return text.parse().ok();
+    }
+    Offset::UTC.to_timestamp(text.parse().ok()?).ok()
 }
 
 fn saturated(number: f64) -> Option<u32> {
     (number >= 0.0).then_some(number.ceil() as u32)
 }
 
-/// A count in JSON. `null`, and a word such as SimpleCov's `"ignored"`, mean not measured.
+/// A count in JSON.
 #[derive(Clone, Copy)]
-pub struct Count(pub Option<u32>);
+pub enum Count {
+    Hits(u32),
+    /// `null`.
+    NotMeasured,
+    /// A word, which is SimpleCov's `"ignored"`.
+    Ignored,
+}
+
+impl Count {
+    pub fn hits(self) -> u32 {
+        match self {
+            Self::Hits(hits) => hits,
+            Self::NotMeasured | Self::Ignored => 0,
+        }
+    }
+}
 
 impl<'de> Deserialize<'de> for Count {
     #[inline]
     fn deserialize<D: Deserializer<'de>>(parser: D) -> std::result::Result<Self, D::Error> {
-        parser.deserialize_any(Count(None))
+        parser.deserialize_any(ExpectingCount)
     }
 }
 
-impl Visitor<'_> for Count {
-    type Value = Self;
+struct ExpectingCount;
+
+impl Visitor<'_> for ExpectingCount {
+    type Value = Count;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a count of 0 or more")
     }
 
-    fn visit_u64<E>(self, count: u64) -> std::result::Result<Self, E> {
-        Ok(Self(Some(count.try_into().unwrap_or(u32::MAX))))
+    fn visit_u64<E>(self, count: u64) -> std::result::Result<Count, E> {
+        Ok(Count::Hits(count.try_into().unwrap_or(u32::MAX)))
     }
 
-    fn visit_f64<E: de::Error>(self, count: f64) -> std::result::Result<Self, E> {
+    fn visit_f64<E: de::Error>(self, count: f64) -> std::result::Result<Count, E> {
         let negative = || E::invalid_value(de::Unexpected::Float(count), &self);
-        saturated(count)
-            .map(|count| Self(Some(count)))
-            .ok_or_else(negative)
+        saturated(count).map(Count::Hits).ok_or_else(negative)
     }
 
-    fn visit_str<E>(self, _: &str) -> std::result::Result<Self, E> {
-        Ok(Self(None))
+    fn visit_str<E>(self, _: &str) -> std::result::Result<Count, E> {
+        Ok(Count::Ignored)
     }
 
-    fn visit_unit<E>(self) -> std::result::Result<Self, E> {
-        Ok(Self(None))
+    fn visit_unit<E>(self) -> std::result::Result<Count, E> {
+        Ok(Count::NotMeasured)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_huge_count_saturates_and_a_negative_one_is_impossible() {
+        assert_eq!(count("1e30"), Ok(u32::MAX));
+        assert_eq!(count(" 0.5"), Ok(1));
+        assert!(count("-1").is_err() && count("NaN").is_err());
+        assert_eq!(["-", "-1", "NaN", "2"].map(branch_count), [0, 0, 0, 2]);
+    }
+
+    #[test]
+    fn a_time_with_no_offset_is_utc() {
+        let noon = instant("2025-01-15T12:00:00Z");
+        assert!(noon.is_some());
+        assert_eq!(instant("2025-01-15T12:00:00"), noon);
+        assert_eq!(instant("2025-01-15T07:00:00.000-05:00"), noon);
+        assert_eq!(instant("15 Jan 2025"), None);
+    }
+
+    #[test]
+    fn a_comma_groups_digits_only_beside_a_point() {
+        assert_eq!(seconds("1,234.5"), Some(1234.5));
+        assert_eq!(seconds("0,5"), Some(0.5));
+        assert_eq!(["-1", "NaN", ""].map(seconds), [None; 3]);
     }
 }

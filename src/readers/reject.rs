@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use crate::model::{Rejection, ReportLimit};
-use crate::text::shorten;
+use super::excerpt;
+use crate::model::Rejection;
 
 pub type Result<T> = std::result::Result<T, Rejection>;
 
@@ -18,22 +18,17 @@ pub fn cut_short(place: impl Display) -> Rejection {
 
 #[cold]
 pub fn unfinished_record(path: &str) -> Rejection {
-    Rejection::UnfinishedRecord(shorten(path, MAX_FAULT_BYTES).into())
+    Rejection::UnfinishedRecord(excerpt::start(path, MAX_FAULT_BYTES).into())
 }
 
 #[cold]
 pub fn malformed(syntax: &'static str, fault: impl Display) -> Rejection {
-    let fault = shorten(&fault.to_string(), MAX_FAULT_BYTES).into();
+    let fault = excerpt::start(&fault.to_string(), MAX_FAULT_BYTES).into();
     Rejection::Malformed { syntax, fault }
 }
 
 #[cold]
 pub fn impossible(what: &'static str, value: &str) -> Rejection {
-    let value = shorten(value, MAX_VALUE_BYTES).into();
+    let value = excerpt::start(value, MAX_VALUE_BYTES).into();
     Rejection::Impossible { what, value }
-}
-
-#[cold]
-pub fn too_deep() -> Rejection {
-    Rejection::TooLarge(ReportLimit::Nesting)
 }

@@ -1,10 +1,14 @@
 //! Every format is found, read, explained and rejected alike.
 
+mod runners;
+
+use std::collections::BTreeSet;
+
 use debrief::readers::FORMATS;
 use serde_json::json;
 
-use crate::support::reports::{fail, junit, pass, sample, samples};
-use crate::support::{Run, Workspace, column, find, read};
+use crate::support::reports::{fail, green, junit, lcov, pass, sample, samples};
+use crate::support::{Run, Workspace, column, find, project_file, read};
 
 fn in_shop(name: &str, content: impl AsRef<[u8]>) -> Run {
     let workspace = Workspace::with(&[("go.mod", "module shop")]);
@@ -17,6 +21,7 @@ fn in_shop(name: &str, content: impl AsRef<[u8]>) -> Run {
         "test/cart.feature",
         "test/cart_test.go",
         "test/cart.dart",
+        "test/cart.robot",
     ]);
     workspace.file(name, content).run(&[])
 }
@@ -89,7 +94,7 @@ fn every_format_has_a_sample() {
         .map(|format| format.name)
         .filter(|name| !sampled.iter().any(|format| format == name))
         .collect();
-    assert_eq!(without, ["ci-results", "unsupported-sbom"]);
+    assert_eq!(without, ["ci-results"]);
 }
 
 #[test]
@@ -296,6 +301,42 @@ fn a_report_that_says_its_run_crashed_is_an_error() {
             r#""error","hidden":true"#,
             "loading failed",
         ),
+        (
+            "jest-json",
+            r#""wasInterrupted": false"#,
+            r#""wasInterrupted": true"#,
+            "was interrupted",
+        ),
+        (
+            "jest-json",
+            r#""message": """#,
+            r#""message": "● Test suite failed to run\n\nno hook""#,
+            "no hook",
+        ),
+        (
+            "playwright-json",
+            r#""errors": [],"#,
+            r#""errors": [{"message": "Timed out"}],"#,
+            "Timed out",
+        ),
+        (
+            "mochawesome-json",
+            r#""state": "failed""#,
+            r#""state": "passed""#,
+            "declares 1 failure",
+        ),
+        (
+            "robot",
+            r#"<status status="FAIL"/>"#,
+            r#"<status status="FAIL">Suite teardown failed: no disk</status>"#,
+            "no disk",
+        ),
+        (
+            "junit",
+            "</testsuites>",
+            r#"<testcase time="0.000"/></testsuites>"#,
+            "stopped inside a test",
+        ),
         ("tap", "\n1..2", "\n1..3", "plans 3 tests and lists 2"),
         ("tap", "\n1..2", "", "no plan"),
         ("tap", "\n1..2", "\nBail out! no database", "no database"),
@@ -329,8 +370,8 @@ fn an_impossible_report_is_rejected_whole_with_its_line() {
         (
             "lcov",
             "DA:2,0",
-            "DA:0,0",
-            r#"impossible line number, "0" (line 6)"#,
+            "DA:-2,0",
+            r#"impossible line number, "-2" (line 6)"#,
         ),
         (
             "lcov",
@@ -414,4 +455,133 @@ fn a_large_report_reads_the_same_where_a_cut_falls_inside_a_record() {
     assert_eq!(read("a.xml", with_decoy).results, run.results);
     read("a.xml", plain.replace("</testsuites>", "")).errs("inside <testsuites> (line 40003)");
     read("a.xml", plain.replace("</testsuites>", "</tests>")).errs("</tests> closes <testsuites>");
+}
+
+#[test]
+fn a_second_run_appended_to_an_unfinished_report_is_rejected_at_any_size() {
+    for cases in [1, 40_000] {
+        let unfinished = junit(&vec![pass("a"); cases]).replace("</testsuite>", "");
+        let text = format!("{unfinished}<?xml version=\"1.0\"?>{}", junit(&[pass("b")]));
+        let line = cases + 3;
+        read("a.xml", text).errs(&format!("second document inside <testsuite> (line {line})"));
+    }
+}
+
+#[test]
+fn a_tools_summary_may_follow_any_json_report() {
+    for (format, name, text) in samples() {
+        if name.ends_with(".json") {
+            let summary = format!(
+                "{}Coverage report generated.\nLines: 100% (4 / 4)\n",
+                text.trim_end()
+            );
+            assert_eq!(
+                find(&name, summary).results,
+                find(&name, &text).results,
+                "{format}"
+            );
+            find(&name, text + r#"ed", "status": "failed"}]}"#).errs("part of another document");
+        }
+    }
+}
+
+#[test]
+fn an_empty_file_with_a_recipes_name_is_an_error() {
+    let manual = project_file("docs/formats.md");
+    let recipes = manual.split("## Formats").next().unwrap();
+    let is_report = |word: &&str| {
+        let ends = [".xml", ".json", ".jsonl", ".tap", ".out"];
+        ends.iter().any(|end| word.ends_with(end))
+    };
+    let words = recipes.split([' ', '`', '=', ':', '"', ',', '\n']);
+    let names: BTreeSet<_> = words.filter(is_report).collect();
+    assert!(names.contains("tests.jsonl") && names.contains("ctest.xml"));
+    let workspace = Workspace::with(&[("unit/junit.xml", &green())]);
+    for name in &names {
+        workspace.file(name, "");
+    }
+    let run = workspace.run(&[]);
+    for name in names {
+        run.errs(&format!("{name} is empty"));
+    }
+}
+
+#[test]
+fn broken_xml_with_another_root_is_no_report_whatever_its_name() {
+    let workspace = Workspace::with(&[("junit.xml", &green()), ("tmp/TEST-1.xml", "<order><id>")]);
+    workspace.run(&[]).is("pass");
+    workspace
+        .file("tmp/TEST-2.xml", "<testsui")
+        .run(&[])
+        .errs("TEST-2.xml ends early");
+    workspace
+        .file("jacoco.xml", "<report name='a'>")
+        .run(&[])
+        .errs("jacoco.xml ends early");
+}
+
+#[test]
+fn a_format_that_is_known_and_not_read_says_what_to_write_instead() {
+    let known = [
+        (
+            "1-result.json",
+            r#"{"uuid":"1","status":"failed"}"#,
+            "Allure",
+            "JUnit XML",
+        ),
+        (
+            "a.xml",
+            "<TestLog><TestSuite/></TestLog>",
+            "Boost.Test",
+            "--logger=JUNIT",
+        ),
+        (
+            "a.xml",
+            "<TestRun><FailedTests/></TestRun>",
+            "CppUnit",
+            "--output-junit",
+        ),
+        ("a.xml", "<Catch2TestRun/>", "Catch2", "--reporter junit"),
+        (
+            "a.xml",
+            r#"<coverage profilerVersion="1.5"/>"#,
+            "NCover",
+            "Cobertura",
+        ),
+    ];
+    for (name, text, format, remedy) in known {
+        read(name, text).errs(format).errs(remedy);
+        Workspace::with(&[(name, text), ("junit.xml", &green())])
+            .run(&[])
+            .is("pass");
+    }
+}
+
+#[test]
+fn a_rejection_quotes_no_part_of_a_token() {
+    let token = format!("ghp_{}", "a1B2".repeat(9));
+    let outcome = format!("{} {token}", "x".repeat(40));
+    let run = read("a.trx", sample("trx").replace("NotExecuted", &outcome));
+    assert!(!run.errs("impossible outcome").markdown.contains("ghp_"));
+}
+
+#[test]
+fn line_0_of_an_empty_module_is_no_line() {
+    let empty_module = "SF:a.py\nDA:0,1\nLF:1\nLH:1\nend_of_record\n";
+    let run = read("a.info", format!("{empty_module}{}", lcov("b.py", "10")));
+    assert_eq!(run.is("pass").ratio("lines"), [1, 2]);
+}
+
+#[test]
+fn simplecovs_nocov_holds_against_its_raw_results() {
+    let raw = r#"{"coverage":{"coverage":{"a.rb":{"lines":[1,0,0],"branches":{"[:if, 0, 2, 0, 2, 9]":{"[:then, 1, 2, 4, 2, 9]":0}}}}}}"#;
+    let formatted =
+        r#"{"meta":{"simplecov_version":"0.22.0"},"coverage":{"a.rb":{"lines":[1,"ignored",0]}}}"#;
+    let workspace = Workspace::with(&[("a.rb", ""), ("coverage/.resultset.json", raw)]);
+    assert_eq!(workspace.run(&[]).ratio("branches"), [0, 1]);
+    let run = workspace.file("coverage/coverage.json", formatted).run(&[]);
+    assert_eq!(
+        (run.ratio("lines"), run.ratio("branches")),
+        ([1, 2], [0, 0])
+    );
 }

@@ -80,10 +80,10 @@ fn large_files_are_refused_unread() {
             .create(true)
             .open(workspace.root.join(name))
             .unwrap();
-        file.set_len((256 << 20) + 1).unwrap();
+        file.set_len((2 << 30) + 1).unwrap();
     }
     let run = workspace.run(&["--diff=change.diff", "--baseline=base"]);
-    run.errs("big.xml is past the limit of 256 MiB")
+    run.errs("big.xml is past the limit of 2 GiB")
         .shows("change.diff: it is past the limit of 64 MiB")
         .shows("cannot be read: it is past the limit of 256 MiB");
 }

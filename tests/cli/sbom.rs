@@ -1,8 +1,10 @@
 //! Packages and vulnerabilities.
 
+use debrief::model::{Package, Sbom};
+use debrief::readers::{self, Claim, Report, Source};
 use serde_json::{Value, json};
 
-use crate::support::reports::{bom, cyclonedx};
+use crate::support::reports::{bom, cyclonedx, sample};
 use crate::support::{Workspace, column, find, read};
 
 fn severity_of(ratings: Value) -> Value {
@@ -114,13 +116,16 @@ fn no_scan_is_never_shown_as_no_findings() {
     for scanned in [
         by("grype", Value::Null),
         by("osv-scanner", Value::Null),
-        by("other", json!([])),
+        r#"{"SchemaVersion":2,"ArtifactType":"filesystem"}"#.into(),
+        r#"{"matches":[],"descriptor":{"name":"grype"}}"#.into(),
     ] {
         read("bom.json", scanned).shows("no known vulnerability");
     }
     for unscanned in [
         by("trivy", json!([])),
+        by("cyclonedx-cli", json!([])),
         by("syft", Value::Null),
+        r#"{"SchemaVersion":2,"ArtifactType":"filesystem","Results":[{"Class":"secret"}]}"#.into(),
         r#"{"sbom":{"spdxVersion":"SPDX-2.3"}}"#.into(),
     ] {
         read("bom.json", unscanned).shows("not scanned");
@@ -136,4 +141,124 @@ fn an_sbom_that_names_its_format_last_is_found() {
             .to_string(),
     );
     assert_eq!(run.results["sbom"]["packages"], 1);
+}
+
+#[test]
+fn an_sbom_is_read_inside_an_in_toto_statement() {
+    for format in ["cyclonedx", "spdx"] {
+        let predicate = sample(format);
+        let statement =
+            format!(r#"{{"_type":"https://in-toto.io/Statement/v1","predicate":{predicate}}}"#);
+        assert_eq!(
+            find("a.json", statement).results,
+            find("a.json", predicate).results
+        );
+    }
+    let provenance = r#"{"_type":"https://in-toto.io/Statement/v1","predicate":{"builder":{}}}"#;
+    find("a.json", provenance).errs("No report");
+}
+
+fn parsed(document: &Value) -> Sbom {
+    let text = document.to_string();
+    let bytes = text.as_bytes();
+    let source = Source::new(&bytes).unwrap();
+    let format = readers::recognise(&source, "a.json", Claim::None)
+        .unwrap()
+        .unwrap();
+    match format.read(&source).unwrap() {
+        Report::Sbom(sbom) => sbom,
+        other => panic!("{other:?}"),
+    }
+}
+
+fn package<'a>(sbom: &'a Sbom, name: &str) -> &'a Package {
+    sbom.packages
+        .iter()
+        .find(|package| package.name == name)
+        .unwrap()
+}
+
+const LINK: &str = "https://advisories.example/X-1";
+
+#[test]
+fn each_format_tells_what_it_knows_of_a_vulnerability() {
+    let development = json!([{ "name": "cdx:npm:package:development", "value": "true" }]);
+    let cyclonedx = json!({
+        "bomFormat": "CycloneDX", "specVersion": "1.6",
+        "metadata": { "component": { "bom-ref": "shop" } },
+        "components": [
+            { "bom-ref": "web", "name": "web", "version": "4" },
+            { "bom-ref": "qs", "name": "qs", "version": "1" },
+            { "bom-ref": "lint", "name": "lint", "properties": development },
+        ],
+        "dependencies": [{ "ref": "shop", "dependsOn": ["web", "lint"] }, { "ref": "web", "dependsOn": ["qs"] }],
+        "vulnerabilities": [{
+            "id": "X-1", "description": "Pollution in qs. More words.", "affects": [{ "ref": "qs" }],
+            "recommendation": "Upgrade qs to version 1.1",
+            "source": { "url": "https://advisories.example/" },
+            "advisories": [{ "url": "https://blog.example/" }, { "url": LINK }],
+        }],
+    });
+    let trivy = json!({ "SchemaVersion": 2, "ArtifactType": "filesystem", "Results": [{
+        "Class": "lang-pkgs",
+        "Packages": [
+            { "ID": "web@4", "Name": "web", "Version": "4", "Relationship": "direct", "DependsOn": ["qs@1"] },
+            { "ID": "qs@1", "Name": "qs", "Version": "1", "Relationship": "indirect" },
+            { "ID": "lint@1", "Name": "lint", "Version": "1", "Relationship": "direct", "Dev": true },
+        ],
+        "Vulnerabilities": [{
+            "VulnerabilityID": "X-1", "PkgName": "qs", "InstalledVersion": "1", "FixedVersion": "1.1",
+            "Title": "Pollution in qs", "PrimaryURL": LINK,
+        }],
+    }] });
+    let grype = json!({ "matches": [{
+        "vulnerability": { "id": "X-1", "description": "Pollution in qs", "dataSource": LINK, "fix": { "versions": ["1.1"] } },
+        "matchDetails": [],
+        "artifact": { "name": "qs", "version": "1" },
+    }] });
+    let related = |subject, kind, object| json!({ "spdxElementId": subject, "relationshipType": kind, "relatedSpdxElement": object });
+    let advisory = json!({ "referenceCategory": "SECURITY", "referenceType": "advisory", "referenceLocator": LINK });
+    let spdx = json!({
+        "spdxVersion": "SPDX-2.3", "documentDescribes": ["shop"],
+        "packages": [
+            { "SPDXID": "web", "name": "web", "versionInfo": "4" },
+            { "SPDXID": "qs", "name": "qs", "externalRefs": [advisory] },
+            { "SPDXID": "lint", "name": "lint" },
+        ],
+        "relationships": [related("shop", "DEPENDS_ON", "web"), related("qs", "DEPENDENCY_OF", "web"), related("lint", "DEV_DEPENDENCY_OF", "shop")],
+    });
+    for sbom in [&cyclonedx, &trivy, &grype].map(parsed) {
+        let advisory = &sbom.advisories["X-1"];
+        assert_eq!(advisory.title.as_deref(), Some("Pollution in qs"));
+        assert_eq!(advisory.link.as_deref(), Some(LINK));
+        assert_eq!(package(&sbom, "qs").fixed_in("X-1"), Some("1.1"));
+    }
+    for sbom in [&cyclonedx, &trivy, &spdx].map(parsed) {
+        assert_eq!(package(&sbom, "qs").via(), Some("web 4"));
+        assert_eq!(package(&sbom, "web").exposure, None);
+        let marks: Vec<_> = sbom
+            .packages
+            .iter()
+            .map(|package| (package.development, package.scanned))
+            .collect();
+        assert_eq!(marks, [(false, true), (false, true), (true, true)]);
+    }
+}
+
+#[test]
+fn an_unaffected_version_is_a_fix_only_if_it_is_later() {
+    let versions = [
+        ("1.9", "unaffected"),
+        ("2.0", "affected"),
+        ("2.10", "unaffected"),
+        ("2.9", "unaffected"),
+    ];
+    let versions =
+        versions.map(|(version, status)| json!({ "version": version, "status": status }));
+    let sbom = parsed(&json!({
+        "bomFormat": "CycloneDX", "specVersion": "1.6",
+        "components": [{ "bom-ref": "a", "name": "a", "version": "2.0" }],
+        "vulnerabilities": [{ "id": "X-1", "affects": [{ "ref": "a", "versions": versions }] }],
+    }));
+    assert_eq!(sbom.packages[0].fixed_in("X-1"), Some("2.9"));
 }

@@ -1,6 +1,6 @@
 //! Clover XML.
 
-use super::files::{self, TYPICAL_LINES};
+use super::files::{Files, TYPICAL_LINES};
 use crate::model::{FileCoverage, Line, Marks, Tally};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
@@ -32,23 +32,29 @@ enum Item {
 }
 
 fn read(source: &Source) -> Result<Report> {
-    let items = xml::items(source, &GRAMMAR, |xml, node, items| {
-        match node {
-            Node::Open(tag) if tag.name == "file" => items.push(Item::File(read_file(xml, &tag)?)),
-            Node::Open(tag) if tag.name == "testproject" => items.push(Item::InTestCode(true)),
-            Node::Close("testproject") => items.push(Item::InTestCode(false)),
-            _ => {}
+    let mut files = Files::default();
+    let mut in_test_code = false;
+    xml::read(source, &GRAMMAR, visit, |items| {
+        for item in items {
+            match item {
+                Item::InTestCode(now) => in_test_code = now,
+                Item::File(_) if in_test_code => {}
+                Item::File(file) => files.add(file)?,
+            }
         }
         Ok(())
     })?;
-    let mut in_test_code = false;
-    files::report(items.into_iter().filter_map(|item| match item {
-        Item::File(file) => (!in_test_code).then_some(file),
-        Item::InTestCode(now) => {
-            in_test_code = now;
-            None
-        }
-    }))
+    files.into_report(Vec::new())
+}
+
+fn visit(xml: &mut Xml, node: Node, items: &mut Vec<Item>) -> Result<()> {
+    match node {
+        Node::Open(tag) if tag.name == "file" => items.push(Item::File(read_file(xml, &tag)?)),
+        Node::Open(tag) if tag.name == "testproject" => items.push(Item::InTestCode(true)),
+        Node::Close("testproject") => items.push(Item::InTestCode(false)),
+        _ => {}
+    }
+    Ok(())
 }
 
 fn read_file(xml: &mut Xml, element: &Tag) -> Result<FileCoverage> {
@@ -77,7 +83,6 @@ fn read_file(xml: &mut Xml, element: &Tag) -> Result<FileCoverage> {
             _ => {}
         }
     }
-    xml.mark(lines.len())?;
     Ok(FileCoverage {
         lines: Marks::take(&mut lines),
         ..file
@@ -92,10 +97,10 @@ fn read_line(line: &Tag) -> Result<Option<Line>> {
         return Ok(None);
     }
     let arm = |count: Option<&str>| count.map_or(0, number::branch_count);
-    let hits = count.map_or_else(
-        || Ok(arm(when_true).saturating_add(arm(when_false))),
-        number::count,
-    )?;
+    let hits = match count {
+        Some(count) => number::count(count)?,
+        None => arm(when_true).saturating_add(arm(when_false)),
+    };
     Ok(Some(Line {
         number: number::line(number.unwrap_or_default())?,
         hits,

@@ -1,13 +1,14 @@
 //! Cobertura XML.
 
-use super::files::TYPICAL_LINES;
-use crate::model::{CoverageReport, FileCoverage, Keying, Line, Marks, Point, Tally};
+use super::files::{Files, TYPICAL_LINES};
+use crate::model::{FileCoverage, Keying, Line, Marks, Point, ReportLimit, Tally};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
-use crate::readers::number;
+use crate::readers::lines::split;
 use crate::readers::reject::Result;
 use crate::readers::source::Source;
 use crate::readers::xml::{self, Grammar, Node, Tag, Xml};
+use crate::readers::{limits, number, unsupported};
 
 pub const FORMAT: Format = Format {
     name: "cobertura",
@@ -21,9 +22,9 @@ const GRAMMAR: Grammar = Grammar {
     nesting: "package",
 };
 
-/// Clover, which comes first in the table, has the same root; Sonar's generic format does too.
+/// Clover, which comes first in the table, has the same root, and so do some formats that are not read.
 fn recognises(head: &Head) -> bool {
-    head.root_is("coverage") && !head.text.contains("<lineToCover")
+    head.root_is("coverage") && unsupported::rejection(head).is_none()
 }
 
 enum Item {
@@ -32,24 +33,28 @@ enum Item {
 }
 
 fn read(source: &Source) -> Result<Report> {
-    let items = xml::items(source, &GRAMMAR, |xml, node, items| {
-        match node {
-            Node::Open(tag) if tag.name == "class" => {
-                items.push(Item::File(read_class(xml, &tag)?))
+    let mut files = Files::default();
+    let mut sources = Vec::new();
+    xml::read(source, &GRAMMAR, visit, |items| {
+        for item in items {
+            match item {
+                Item::Source(folder) => sources.push(folder),
+                Item::File(file) => files.add(file)?,
             }
-            Node::Open(tag) if tag.name == "source" => items.push(Item::Source(xml.text(&tag)?)),
-            _ => {}
         }
-        Ok(())
+        limits::check(ReportLimit::SourceFiles, sources.len())
     })?;
-    let mut report = CoverageReport::default();
-    for item in items {
-        match item {
-            Item::Source(folder) => report.sources.push(folder.trim().into()),
-            Item::File(file) => report.files.push(file),
-        }
+    files.into_report(sources)
+}
+
+fn visit(xml: &mut Xml, node: Node, items: &mut Vec<Item>) -> Result<()> {
+    let Node::Open(tag) = node else { return Ok(()) };
+    match tag.name {
+        "class" => items.push(Item::File(read_class(xml, &tag)?)),
+        "source" => items.push(Item::Source(xml.text(&tag)?.trim().into())),
+        _ => {}
     }
-    Ok(Report::Coverage(report))
+    Ok(())
 }
 
 #[derive(Default)]
@@ -85,7 +90,6 @@ fn read_class(xml: &mut Xml, class: &Tag) -> Result<FileCoverage> {
     } else {
         own
     };
-    xml.mark(listed.lines.len())?;
     Ok(FileCoverage {
         path: if filename.is_empty() { name } else { filename }.into(),
         lines: Marks::take(&mut listed.lines),
@@ -105,10 +109,7 @@ impl Listed {
             return Ok(());
         };
         self.lines.push(Line { number, hits });
-        // Such as `50% (1/2)`.
-        let fraction =
-            conditions.and_then(|text| text.split_once('(')?.1.strip_suffix(')')?.split_once('/'));
-        if let Some((taken, total)) = fraction {
+        if let Some((taken, total)) = conditions.and_then(fraction) {
             let total = number::branch_count(total);
             let covered = number::branch_count(taken).min(total);
             self.branches.push(Point {
@@ -119,4 +120,10 @@ impl Listed {
         }
         Ok(())
     }
+}
+
+/// The two counts of a text such as `50% (1/2)`.
+fn fraction(text: &str) -> Option<(&str, &str)> {
+    let (_percent, rest) = split(text, b'(')?;
+    split(rest.strip_suffix(')')?, b'/')
 }

@@ -1,15 +1,19 @@
 //! Go cover profiles.
+//!
+//! A line of one is a block, `shop/cart.go:3.20,5.2 1 7`: it marks lines 3 to 5 with 7 hits. A few
+//! bytes can so claim millions of lines, and blocks are counted before they are spelled out.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::files;
-use crate::model::{FileCoverage, Line, Marks};
+use crate::model::{CoverageReport, FileCoverage, Line, Marks, Rejection, ReportLimit};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
+use crate::readers::lines::{self, split_last};
+use crate::readers::pieces::{self, Piece};
 use crate::readers::reject::{self, Result};
-use crate::readers::source::{Piece, Source, check_marked_lines};
-use crate::readers::{lines, number};
+use crate::readers::source::Source;
+use crate::readers::{limits, number};
 
 pub const FORMAT: Format = Format {
     name: "go-cover",
@@ -18,6 +22,10 @@ pub const FORMAT: Format = Format {
     recognises,
     read,
 };
+
+/// Blocks share a line only where one ends and the next starts. A profile whose blocks overlap
+/// more than this many times over is refused as if they did not.
+const MAX_OVERLAP: usize = 4;
 
 fn recognises(head: &Head) -> bool {
     head.lines().next().is_some_and(is_mode_line)
@@ -34,26 +42,15 @@ struct Block {
     hits: u32,
 }
 
+/// Neighbouring blocks of one file, by its path.
 type Listed = Vec<(String, Vec<Block>)>;
 
 fn read(source: &Source) -> Result<Report> {
-    let pieces = source.in_pieces(&["\n"], read_piece, Ok)?;
-    let mut by_path = FxHashMap::<String, Vec<Block>>::default();
-    for (path, blocks) in pieces.into_iter().flatten() {
-        by_path
-            .entry(path)
-            .and_modify(|known| known.extend(&blocks))
-            .or_insert(blocks);
-    }
-    let mut files: Listed = by_path.into_iter().collect();
+    let mut profile = Profile::default();
+    pieces::each(source, &["\n"], read_piece, |listed| profile.add(listed))?;
+    profile.drop_repeats()?;
+    let mut files: Listed = profile.blocks.into_iter().collect();
     files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    // A profile repeats each block per test package; only distinct ones cost memory.
-    check_marked_lines(
-        files
-            .par_iter_mut()
-            .map(|(_, blocks)| drop_repeats(blocks))
-            .sum(),
-    )?;
     let files = files
         .into_par_iter()
         .map_init(Vec::new, |lines, (path, blocks)| {
@@ -66,17 +63,54 @@ fn read(source: &Source) -> Result<Report> {
                 ..FileCoverage::default()
             }
         });
-    files::report(files.collect::<Vec<_>>())
+    Ok(Report::Coverage(CoverageReport {
+        sources: Vec::new(),
+        files: files.collect(),
+    }))
 }
 
-/// Returns how many lines the remaining blocks mark.
-fn drop_repeats(blocks: &mut Vec<Block>) -> u64 {
-    blocks.sort_by_key(|block| (block.start, block.end, std::cmp::Reverse(block.hits)));
-    blocks.dedup_by_key(|block| (block.start, block.end));
-    blocks
-        .iter()
-        .map(|block| u64::from(block.end - block.start) + 1)
-        .sum()
+#[derive(Default)]
+struct Profile {
+    blocks: FxHashMap<String, Vec<Block>>,
+    /// How many have come since repeats were last dropped.
+    added: usize,
+}
+
+impl Profile {
+    fn add(&mut self, listed: Listed) -> Result<()> {
+        for (path, blocks) in listed {
+            self.added += blocks.len();
+            self.blocks.entry(path).or_default().extend(blocks);
+        }
+        // A profile repeats each block for each test package.
+        if self.added > limits::most(ReportLimit::MarkedLines) {
+            self.drop_repeats()?;
+        }
+        limits::check(ReportLimit::SourceFiles, self.blocks.len())
+    }
+
+    fn drop_repeats(&mut self) -> Result<()> {
+        self.added = 0;
+        self.blocks.par_iter_mut().for_each(|(_, blocks)| {
+            blocks.sort_by_key(|block| (block.start, block.end, std::cmp::Reverse(block.hits)));
+            blocks.dedup_by_key(|block| (block.start, block.end));
+        });
+        let mut distinct = 0;
+        let mut spelled_out = 0;
+        for blocks in self.blocks.values() {
+            let mut marked_until = 0;
+            for block in blocks {
+                let before = block.start - 1;
+                distinct += block.end.saturating_sub(before.max(marked_until)) as usize;
+                spelled_out += (block.end - before) as usize;
+                marked_until = marked_until.max(block.end);
+            }
+        }
+        limits::check(
+            ReportLimit::MarkedLines,
+            distinct.max(spelled_out / MAX_OVERLAP),
+        )
+    }
 }
 
 fn read_piece(piece: &Piece) -> Result<Listed> {
@@ -93,44 +127,61 @@ fn read_piece(piece: &Piece) -> Result<Listed> {
         }
         Ok(())
     })?;
-    // Without their spare room: these are held until the whole profile is read.
-    files
-        .iter_mut()
-        .for_each(|(_, blocks)| *blocks = blocks.to_vec());
     Ok(files)
 }
 
-/// `path:line.column,line.column statements hits`
+/// `path:line.column,line.column statements hits`, read from the end, as a path may hold any sign.
 fn read_block(line: &str) -> Result<(&str, Block)> {
-    let mut rest = line;
-    let fields = b"  .,.:".map(|separator| {
-        let at = rest.bytes().rposition(|byte| byte == separator)?;
-        let field = &rest[at + 1..];
-        rest = &rest[..at];
-        Some(field)
-    });
-    let [
-        Some(hits),
-        Some(_),
-        Some(_),
-        Some(end),
-        Some(_),
-        Some(start),
-    ] = fields
-    else {
-        return Err(reject::malformed(
-            "as a Go cover profile",
-            format_args!("{line:?} is no whole block"),
-        ));
-    };
+    let last_field = |text, separator| split_last(text, separator).ok_or_else(|| no_block(line));
+    let (rest, hits) = last_field(line, b' ')?;
+    let (rest, _statements) = last_field(rest, b' ')?;
+    let (rest, _end_column) = last_field(rest, b'.')?;
+    let (rest, end) = last_field(rest, b',')?;
+    let (rest, _start_column) = last_field(rest, b'.')?;
+    let (path, start) = last_field(rest, b':')?;
     let block = Block {
         start: number::line(start)?,
         end: number::line(end)?,
         hits: number::count(hits)?,
     };
     if block.end < block.start {
-        Err(reject::impossible("block", line))
-    } else {
-        Ok((rest, block))
+        return Err(reject::impossible("block", line));
+    }
+    Ok((path, block))
+}
+
+#[cold]
+fn no_block(line: &str) -> Rejection {
+    reject::malformed(
+        "as a Go cover profile",
+        format_args!("{line:?} is no whole block"),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_may_hold_the_signs_that_part_the_fields() {
+        let (path, block) = read_block("C:/my shop/a,b.go:3.20,5.2 1 7").unwrap();
+        assert_eq!(path, "C:/my shop/a,b.go");
+        assert_eq!([block.start, block.end, block.hits], [3, 5, 7]);
+    }
+
+    #[test]
+    fn a_line_that_two_blocks_share_counts_once_against_the_limit() {
+        let fits = |last: u32| {
+            let blocks = [(1, 3_000_000), (2_000_000, last)];
+            let blocks = blocks.map(|(start, end)| Block {
+                start,
+                end,
+                hits: 0,
+            });
+            let mut profile = Profile::default();
+            profile.add(vec![("a.go".into(), blocks.into())]).unwrap();
+            profile.drop_repeats().is_ok()
+        };
+        assert!(fits(4_000_000) && !fits(4_000_001));
     }
 }

@@ -5,14 +5,14 @@ use std::num::NonZeroU32;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::files;
+use super::files::Files;
 use crate::model::{FileCoverage, Keying, Line, Marks, Point, Tally};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
-use crate::readers::json::{self, Entries, Text};
+use crate::readers::json::{self, Entries, Record, Text};
 use crate::readers::number::Count;
 use crate::readers::reject::Result;
-use crate::readers::source::{Source, check_marked_lines};
+use crate::readers::source::Source;
 use crate::text::hash;
 
 pub const FORMAT: Format = Format {
@@ -28,18 +28,20 @@ fn recognises(head: &Head) -> bool {
         || (head.name == "coverage-final.json" && head.text.trim_end() == "{}")
 }
 
+/// Each map is keyed by the id of a statement, a function or a branch.
 #[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
 struct File<'a> {
-    #[serde(default, borrow)]
+    #[serde(default)]
     path: Text<'a>,
-    #[serde(rename = "statementMap", borrow)]
+    #[serde(rename = "statementMap")]
     statements: Entries<'a, Statement>,
-    #[serde(borrow)]
-    s: Entries<'a, Count>,
-    #[serde(default, borrow)]
-    f: Entries<'a, Count>,
-    #[serde(default, borrow)]
-    b: Entries<'a, Vec<Option<f64>>>,
+    #[serde(rename = "s")]
+    statement_hits: Entries<'a, Count>,
+    #[serde(rename = "f", default)]
+    function_hits: Entries<'a, Count>,
+    #[serde(rename = "b", default)]
+    arm_hits: Entries<'a, Vec<Option<f64>>>,
 }
 
 #[derive(Deserialize)]
@@ -52,64 +54,60 @@ struct Position {
     line: Option<NonZeroU32>,
 }
 
-/// Converts as it is parsed, so that only one file's maps are held at a time.
-#[derive(Deserialize)]
-#[serde(from = "File", bound(deserialize = "'de: 'a"))]
-struct Converted<'a>(FileCoverage, std::marker::PhantomData<&'a ()>);
-
-impl<'a> From<File<'a>> for Converted<'a> {
-    fn from(file: File) -> Self {
-        let counts: FxHashMap<&str, u32> = file
-            .s
-            .0
-            .iter()
-            .map(|(id, count)| (&**id, count.0.unwrap_or(0)))
-            .collect();
-        let lines = file.statements.0.iter().filter_map(|(id, statement)| {
-            Some(Line {
-                number: statement.start.line?.get(),
-                hits: *counts.get(&**id)?,
-            })
-        });
-        let functions = file
-            .f
-            .0
-            .iter()
-            .map(|(id, calls)| Point::single(hash(id), calls.0 > Some(0)));
-        let branches = file.b.0.iter().flat_map(|(id, arms)| {
-            arms.iter()
-                .enumerate()
-                .map(move |(arm, taken)| Point::single(hash((id, arm)), *taken > Some(0.0)))
-        });
-        let coverage = FileCoverage {
-            path: file.path.to_string(),
-            lines: Marks::take(&mut lines.collect()),
-            functions: Tally::take(Keying::Format(FORMAT.name), &mut functions.collect()),
-            branches: Tally::take(Keying::Format(FORMAT.name), &mut branches.collect()),
-            ..FileCoverage::default()
-        };
-        Self(coverage, std::marker::PhantomData)
-    }
+fn read(source: &Source) -> Result<Report> {
+    let mut files = Files::default();
+    json::documents(source, |json| {
+        json.entries(read_file, |read| files.extend(read))
+    })?;
+    files.into_report(Vec::new())
 }
 
-fn read(source: &Source) -> Result<Report> {
-    source.whole(|text| {
-        let entries = json::documents::<Entries<Converted>>(text)?
-            .into_iter()
-            .flat_map(|files| files.0);
-        let files: Vec<_> = entries
-            .map(|(key, Converted(file, _))| {
-                if file.path.is_empty() {
-                    FileCoverage {
-                        path: key.into(),
-                        ..file
-                    }
-                } else {
-                    file
-                }
-            })
+fn read_file(record: &mut Record, files: &mut Vec<FileCoverage>) -> Result<()> {
+    let file: File = record.parse()?;
+    let path = if file.path.is_empty() {
+        &record.key
+    } else {
+        &file.path
+    };
+    let keying = Keying::Format(FORMAT.name);
+    files.push(FileCoverage {
+        path: path.as_str().into(),
+        lines: Marks::take(&mut file.lines()),
+        functions: Tally::take(keying, &mut file.functions()),
+        branches: Tally::take(keying, &mut file.branches()),
+        ..FileCoverage::default()
+    });
+    Ok(())
+}
+
+impl File<'_> {
+    /// A statement marks the line on which it starts.
+    fn lines(&self) -> Vec<Line> {
+        let counts = self.statement_hits.0.iter();
+        let hits: FxHashMap<_, _> = counts
+            .map(|(id, count)| (id.as_str(), count.hits()))
             .collect();
-        check_marked_lines(files.iter().map(|file| file.lines.len() as u64).sum())?;
-        files::report(files)
-    })
+        let line = |(id, statement): &(Text, Statement)| {
+            Some(Line {
+                number: statement.start.line?.get(),
+                hits: *hits.get(id.as_str())?,
+            })
+        };
+        self.statements.0.iter().filter_map(line).collect()
+    }
+
+    fn functions(&self) -> Vec<Point> {
+        let point = |(id, calls): &(Text, Count)| Point::single(hash(id), calls.hits() > 0);
+        self.function_hits.0.iter().map(point).collect()
+    }
+
+    fn branches(&self) -> Vec<Point> {
+        let mut points = Vec::new();
+        for (id, arms) in &self.arm_hits.0 {
+            for (nth, taken) in arms.iter().enumerate() {
+                points.push(Point::single(hash((id, nth)), *taken > Some(0.0)));
+            }
+        }
+        points
+    }
 }

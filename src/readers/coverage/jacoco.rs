@@ -1,13 +1,14 @@
 //! JaCoCo XML, which Kover writes too.
 
-use super::files::{self, TYPICAL_LINES};
+use super::files::{Files, TYPICAL_LINES};
 use crate::model::{FileCoverage, Keying, Line, Marks, Point, Tally};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
-use crate::readers::number;
+use crate::readers::limits::MAX_INHERITED_BYTES;
 use crate::readers::reject::Result;
 use crate::readers::source::Source;
 use crate::readers::xml::{self, Grammar, Node, Tag, Xml};
+use crate::readers::{excerpt, number};
 
 pub const FORMAT: Format = Format {
     name: "jacoco",
@@ -30,7 +31,7 @@ fn recognises(head: &Head) -> bool {
         "sourcefilename=",
         "<counter ",
     ];
-    head.root_is("report") && signs.iter().any(|sign| head.text.contains(sign))
+    head.root_is("report") && head.mentions_any(&signs)
 }
 
 enum Item {
@@ -41,40 +42,47 @@ enum Item {
 }
 
 fn read(source: &Source) -> Result<Report> {
-    let items = xml::items(source, &GRAMMAR, |xml, node, items| {
-        let name = |tag: Tag| tag.texts(["name"]).map(|[name]| name.into_owned());
-        match node {
-            Node::Open(tag) if tag.name == "sourcefile" => {
-                items.push(Item::File(read_file(xml, &tag)?))
+    let mut files = Files::default();
+    let mut groups = Vec::new();
+    let mut package = String::new();
+    xml::read(source, &GRAMMAR, visit, |items| {
+        for item in items {
+            match item {
+                Item::Group(name) => groups.push(name),
+                Item::GroupEnd => groups.truncate(groups.len().saturating_sub(1)),
+                Item::Package(name) => package = name,
+                Item::File(mut file) => {
+                    if !package.is_empty() {
+                        file.path = format!("{package}/{}", file.path);
+                    }
+                    file.module = groups.last().cloned();
+                    files.add(file)?;
+                }
             }
-            Node::Open(tag) if tag.name == "package" => items.push(Item::Package(name(tag)?)),
-            Node::Open(tag) if tag.name == "group" => items.push(Item::Group(name(tag)?)),
-            Node::Close("group") => items.push(Item::GroupEnd),
-            _ => {}
         }
         Ok(())
     })?;
-    let (mut groups, mut package, mut files) = (Vec::new(), String::new(), Vec::new());
-    for item in items {
-        match item {
-            Item::Group(name) => groups.push(name),
-            Item::GroupEnd => drop(groups.pop()),
-            Item::Package(name) => package = name,
-            Item::File(file) => {
-                let path = if package.is_empty() {
-                    file.path
-                } else {
-                    format!("{package}/{}", file.path)
-                };
-                files.push(FileCoverage {
-                    path,
-                    module: groups.last().cloned(),
-                    ..file
-                });
-            }
-        }
+    files.into_report(Vec::new())
+}
+
+fn visit(xml: &mut Xml, node: Node, items: &mut Vec<Item>) -> Result<()> {
+    match node {
+        Node::Open(tag) => match tag.name {
+            "sourcefile" => items.push(Item::File(read_file(xml, &tag)?)),
+            "package" => items.push(Item::Package(inherited_name(&tag)?)),
+            "group" => items.push(Item::Group(inherited_name(&tag)?)),
+            // It repeats, by method, what the source files say by line.
+            "class" => xml.skip(&tag)?,
+            _ => {}
+        },
+        Node::Close("group") => items.push(Item::GroupEnd),
+        Node::Close(_) => {}
     }
-    files::report(files)
+    Ok(())
+}
+
+fn inherited_name(tag: &Tag) -> Result<String> {
+    Ok(excerpt::start(&tag.text("name")?, MAX_INHERITED_BYTES).into())
 }
 
 fn read_file(xml: &mut Xml, element: &Tag) -> Result<FileCoverage> {
@@ -83,7 +91,8 @@ fn read_file(xml: &mut Xml, element: &Tag) -> Result<FileCoverage> {
         path: name.into(),
         ..FileCoverage::default()
     };
-    let (mut lines, mut branches) = (Vec::with_capacity(TYPICAL_LINES), Vec::new());
+    let mut lines = Vec::with_capacity(TYPICAL_LINES);
+    let mut branches = Vec::new();
     let mut states_instructions = false;
     while let Some(tag) = xml.descendant(element)? {
         match tag.name {
@@ -95,8 +104,8 @@ fn read_file(xml: &mut Xml, element: &Tag) -> Result<FileCoverage> {
                     continue;
                 };
                 lines.push(Line { number, hits });
-                let [covered, missed] =
-                    [taken, missed].map(|count| count.map_or(0, number::branch_count));
+                let covered = taken.map_or(0, number::branch_count);
+                let missed = missed.map_or(0, number::branch_count);
                 if covered > 0 || missed > 0 {
                     branches.push(Point {
                         key: number.into(),
@@ -119,7 +128,6 @@ fn read_file(xml: &mut Xml, element: &Tag) -> Result<FileCoverage> {
     if !states_instructions {
         lines.clear();
     }
-    xml.mark(lines.len())?;
     Ok(FileCoverage {
         lines: Marks::take(&mut lines),
         branches: Tally::take(Keying::Line, &mut branches),

@@ -1,12 +1,14 @@
 //! LCOV tracefiles.
 
-use super::files;
-use crate::model::{FileCoverage, Keying, Line, Marks, Point, Tally};
+use super::files::Files;
+use crate::model::{FileCoverage, Keying, Line, Marks, Point, ReportLimit, Tally};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
+use crate::readers::lines::{self, split, split_last};
+use crate::readers::pieces::{self, Piece};
 use crate::readers::reject::{self, Result};
-use crate::readers::source::{Piece, Source};
-use crate::readers::{lines, number};
+use crate::readers::source::Source;
+use crate::readers::{limits, number};
 use crate::text::hash;
 
 pub const FORMAT: Format = Format {
@@ -26,23 +28,25 @@ fn recognises(head: &Head) -> bool {
 }
 
 fn read(source: &Source) -> Result<Report> {
-    source.in_pieces(&["\nSF:"], read_piece, |pieces| {
-        files::report(pieces.into_iter().flatten())
-    })
+    let mut files = Files::default();
+    pieces::each(source, &["\nSF:"], read_piece, |read| files.extend(read))?;
+    files.into_report(Vec::new())
 }
 
 fn read_piece(piece: &Piece) -> Result<Vec<FileCoverage>> {
     let mut files = Vec::new();
     let mut record = Record::default();
+    let mut open_path = None;
     lines::each(piece.text, |line| {
         let line = line.trim_ascii_start();
-        match (split(line, b':'), record.path) {
-            (Some(("SF", path)), None) => record.path = Some(path.trim()),
+        match (split(line, b':'), open_path) {
+            (Some(("SF", path)), None) => open_path = Some(path.trim()),
             (Some(("SF", _)), Some(path)) => return Err(reject::unfinished_record(path)),
             (Some((tag, value)), Some(_)) => record.add(tag, value)?,
             (None, Some(path)) if line == "end_of_record" => {
-                piece.mark(record.lines.len())?;
                 files.push(record.finish(path));
+                open_path = None;
+                limits::check(ReportLimit::SourceFiles, files.len())?;
             }
             _ if line.starts_with('#') || line == "end_of_record" => {}
             (None, Some(path)) => return Err(reject::unfinished_record(path)),
@@ -56,103 +60,129 @@ fn read_piece(piece: &Piece) -> Result<Vec<FileCoverage>> {
         }
         Ok(())
     })?;
-    match record.path {
+    match open_path {
         Some(path) => Err(reject::unfinished_record(path).at(piece.text, piece.text.len())),
         None => Ok(files),
     }
 }
 
-/// `str::split_once` for fields of a few bytes, where a plain loop beats its set-up.
-#[inline]
-fn split(text: &str, separator: u8) -> Option<(&str, &str)> {
-    let at = text.bytes().position(|byte| byte == separator)?;
-    Some((&text[..at], &text[at + 1..]))
-}
-
+/// One file's record. Its lists keep their allocations for the next.
 #[derive(Default)]
-struct Record<'a> {
-    path: Option<&'a str>,
+struct Record {
     lines: Vec<Line>,
     functions: Vec<Point>,
     branches: Vec<Point>,
-    /// Hit and found, as stated for lines, functions and branches.
-    totals: [[u32; 2]; 3],
+    lists_lines: bool,
+    stated: Totals,
 }
 
-impl Record<'_> {
+#[derive(Default)]
+struct Totals {
+    lines: Total,
+    functions: Total,
+    branches: Total,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Total {
+    hit: u32,
+    found: u32,
+}
+
+impl Total {
+    fn tally(self) -> Tally {
+        if self.found == 0 {
+            return Tally::default();
+        }
+        Tally::total(self.hit, self.found)
+    }
+}
+
+impl Record {
     #[inline]
     fn add(&mut self, tag: &str, value: &str) -> Result<()> {
-        let fields = || split(value, b',').ok_or_else(|| reject::impossible("record", value));
+        let fields = |what| split(value, b',').ok_or_else(|| reject::impossible(what, value));
+        let first_field = |text| split(text, b',').map_or(text, |(first, _)| first);
         match tag {
+            // DA:line,hits[,checksum]
             "DA" => {
-                let (line, rest) = fields()?;
-                let hits = split(rest, b',').map_or(rest, |(hits, _checksum)| hits);
-                self.lines.push(Line {
-                    number: number::line(line)?,
-                    hits: number::count(hits)?,
-                });
-            }
-            "BRDA" => {
-                let (line, rest) = fields()?;
-                let (branch, taken) = rest.rsplit_once(',').unwrap_or((rest, "-"));
-                // The line leads, so that branches arrive nearly in order.
-                let line = u64::from(number::line_or_zero(line)?.unwrap_or(0));
-                let key = line << 32 | hash(branch) >> 32;
-                self.branches
-                    .push(Point::single(key, number::branch_count(taken) > 0));
-            }
-            "FN" => {
-                let (_start, rest) = fields()?;
-                let has_end = split(rest, b',').filter(|(end, _)| end.parse::<u32>().is_ok());
-                self.functions.push(Point::single(
-                    hash(has_end.map_or(rest, |(_, name)| name)),
-                    false,
-                ));
-            }
-            "FNDA" => {
-                let (calls, name) = fields()?;
-                self.functions
-                    .push(Point::single(hash(name), number::count(calls)? > 0));
-            }
-            "FNL" => self.functions.push(Point::single(hash(fields()?.0), false)),
-            "FNA" => {
-                let (index, rest) = fields()?;
-                let calls = split(rest, b',').map_or(rest, |(calls, _alias)| calls);
-                self.functions
-                    .push(Point::single(hash(index), number::count(calls)? > 0));
-            }
-            _ => {
-                let totals = ["LH", "LF", "FNH", "FNF", "BRH", "BRF"];
-                if let Some(at) = totals.iter().position(|total| *total == tag) {
-                    self.totals[at / 2][at % 2] = number::count(value)?;
+                let (line, rest) = fields("DA")?;
+                let hits = number::count(first_field(rest))?;
+                self.lists_lines = true;
+                // coverage.py gives an empty module a line 0.
+                if let Some(number) = number::line_or_zero(line)? {
+                    self.lines.push(Line { number, hits });
                 }
             }
+            // BRDA:line,block,branch,taken
+            "BRDA" => {
+                let (line, rest) = fields("BRDA")?;
+                let (branch, taken) = split_last(rest, b',').unwrap_or((rest, "-"));
+                let line = number::line_or_zero(line)?.unwrap_or(0);
+                let is_taken = number::branch_count(taken) > 0;
+                self.branches
+                    .push(Point::on_line(line, hash(branch), is_taken));
+            }
+            // FN:start[,end],name
+            "FN" => {
+                let (_start, rest) = fields("FN")?;
+                let name = match split(rest, b',') {
+                    Some((end, name)) if end.parse::<u32>().is_ok() => name,
+                    _ => rest,
+                };
+                self.add_function(name, 0);
+            }
+            // FNDA:calls,name
+            "FNDA" => {
+                let (calls, name) = fields("FNDA")?;
+                self.add_function(name, number::count(calls)?);
+            }
+            // FNL:index,start[,end]
+            "FNL" => self.add_function(fields("FNL")?.0, 0),
+            // FNA:index,calls,alias
+            "FNA" => {
+                let (index, rest) = fields("FNA")?;
+                self.add_function(index, number::count(first_field(rest))?);
+            }
+            "LH" => self.stated.lines.hit = number::count(value)?,
+            "LF" => self.stated.lines.found = number::count(value)?,
+            "FNH" => self.stated.functions.hit = number::count(value)?,
+            "FNF" => self.stated.functions.found = number::count(value)?,
+            "BRH" => self.stated.branches.hit = number::count(value)?,
+            "BRF" => self.stated.branches.found = number::count(value)?,
+            _ => {}
         }
-        Ok(())
+        // One record may be a whole large file, with no chance to merge its repeats.
+        limits::check(
+            ReportLimit::Points,
+            self.lines.len() + self.functions.len() + self.branches.len(),
+        )
+    }
+
+    fn add_function(&mut self, name: &str, calls: u32) {
+        self.functions.push(Point::single(hash(name), calls > 0));
     }
 
     fn finish(&mut self, path: &str) -> FileCoverage {
-        let [lines, functions, branches] = std::mem::take(&mut self.totals);
-        let tally = |listed: &mut Vec<Point>, [hit, found]: [u32; 2]| match listed.len() {
-            0 if found > 0 => Tally::total(hit, found),
-            _ => Tally::take(Keying::Format(FORMAT.name), listed),
-        };
-        let mut called = tally(&mut self.functions, functions);
-        // llvm-cov lists each instance of a generic function, and counts the function once.
-        if (1..called.ratio().total).contains(&functions[1].into()) {
-            called = tally(&mut Vec::new(), functions);
-        }
-        self.path = None;
-        FileCoverage {
+        let stated = std::mem::take(&mut self.stated);
+        let mut file = FileCoverage {
             path: path.into(),
-            module: None,
-            line_totals: tally(
-                &mut Vec::new(),
-                if self.lines.is_empty() { lines } else { [0, 0] },
-            ),
             lines: Marks::take(&mut self.lines),
-            functions: called,
-            branches: tally(&mut self.branches, branches),
+            functions: Tally::take(Keying::Format(FORMAT.name), &mut self.functions),
+            branches: Tally::take(Keying::OnLine(FORMAT.name), &mut self.branches),
+            ..FileCoverage::default()
+        };
+        if !std::mem::take(&mut self.lists_lines) {
+            file.line_totals = stated.lines.tally();
         }
+        // llvm-cov lists each instance of a generic function, and counts the function once.
+        let listed = file.functions.size();
+        if listed == 0 || (1..listed).contains(&(stated.functions.found as usize)) {
+            file.functions = stated.functions.tally();
+        }
+        if file.branches.size() == 0 {
+            file.branches = stated.branches.tally();
+        }
+        file
     }
 }

@@ -1,21 +1,22 @@
 //! SimpleCov's `.resultset.json` and `coverage.json`.
+//!
+//! The first has `{"RSpec": {"coverage": FILES}}` for each run, and the second `{"coverage": FILES}`.
 
 use std::fmt;
 
-use rayon::prelude::*;
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
-use super::files::{self, TYPICAL_LINES};
-use crate::model::{FileCoverage, Keying, Line, Marks, Point, Tally};
+use super::files::{Files, TYPICAL_LINES};
+use crate::model::{FileCoverage, Keying, Line, Marks, Point, ReportLimit, Tally};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
-use crate::readers::json::{self, Entries, Text};
+use crate::readers::json::{self, Entries, Hint, Json, Record};
+use crate::readers::limits;
 use crate::readers::number::Count;
 use crate::readers::reject::Result;
-use crate::readers::source::{MAX_MARKED_LINES, Piece, Source};
+use crate::readers::source::Source;
 use crate::text::hash;
 
 pub const FORMAT: Format = Format {
@@ -27,31 +28,98 @@ pub const FORMAT: Format = Format {
 };
 
 fn recognises(head: &Head) -> bool {
-    let lists_ruby = head.text.contains(".rb\"") || head.name.ends_with("resultset.json");
-    head.has_all(&["meta/simplecov_version", "coverage"]) || (head.has("*/coverage") && lists_ruby)
-}
-
-/// A line takes two bytes here, so each file is left as text until its lines can be counted.
-#[derive(Deserialize)]
-struct Run<'a> {
-    #[serde(borrow)]
-    coverage: Entries<'a, &'a RawValue>,
+    let lists_ruby = || head.text.contains(".rb\"") || head.name.ends_with("resultset.json");
+    head.has_all(&["meta/simplecov_version", "coverage"])
+        || (head.has("*/coverage") && lists_ruby())
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
-struct File {
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct File<'a> {
     lines: Lines,
-    branches: Value,
+    branches: Hint<'a>,
 }
 
-/// The lines that have a count, up to the first that is past the limit.
+fn read(source: &Source) -> Result<Report> {
+    let mut files = Files::default();
+    let mut read_files = |json: &mut Json| json.entries(read_file, |read| files.extend(read));
+    json::documents(source, |json| {
+        json.object(|json, key| match key {
+            // A run may be called that too.
+            "coverage" if !json.is_object_that_opens_with("coverage")? => read_files(json),
+            "meta" | "groups" => json.skip(),
+            _ if !json.is_object()? => json.skip(),
+            _ => json.object(|json, key| match key {
+                "coverage" => read_files(json),
+                _ => json.skip(),
+            }),
+        })
+    })?;
+    files.into_report(Vec::new())
+}
+
+fn read_file(record: &mut Record, files: &mut Vec<FileCoverage>) -> Result<()> {
+    // Before SimpleCov 0.18, an entry is the bare list of lines.
+    let mut file = File::default();
+    if record.is_array() {
+        file.lines = record.parse()?;
+    } else {
+        file = record.parse()?;
+    }
+    limits::check(ReportLimit::MarkedLines, file.lines.marked())?;
+    files.push(FileCoverage {
+        path: record.key.as_str().into(),
+        lines: Marks::take(&mut file.lines.counted),
+        ignored: file.lines.ignored,
+        branches: branches(file.branches),
+        ..FileCoverage::default()
+    });
+    Ok(())
+}
+
+fn branches(stated: Hint) -> Tally {
+    let mut points = Vec::new();
+    // `coverage.json` lists each arm.
+    if stated.raw().starts_with('[') {
+        for (nth, arm) in (0..).zip(stated.get::<Vec<Value>>()) {
+            let taken = arm["coverage"].as_f64();
+            points.extend(taken.map(|taken| Point::single(nth, taken > 0.0)));
+        }
+        return Tally::take(Keying::Format(FORMAT.name), &mut points);
+    }
+    for (_condition, arms) in stated.get::<Entries<Entries<Option<f64>>>>().0 {
+        for (name, taken) in arms.0 {
+            let line = line_of_arm(&name).unwrap_or(0);
+            points.extend(taken.map(|taken| Point::on_line(line, hash(&name), taken > 0.0)));
+        }
+    }
+    Tally::take(Keying::OnLine(FORMAT.name), &mut points)
+}
+
+/// From a name such as `[:then, 1, 4, 6, 4, 10]`: its kind, its id, and then its place.
+fn line_of_arm(name: &str) -> Option<u32> {
+    name.split(',').nth(2)?.trim().parse().ok()
+}
+
+/// A line takes two bytes in the file, so none is kept after the first that is past the limit.
 #[derive(Default)]
-struct Lines(Vec<Line>);
+struct Lines {
+    counted: Vec<Line>,
+    ignored: Vec<u32>,
+}
+
+impl Lines {
+    fn marked(&self) -> usize {
+        self.counted.len() + self.ignored.len()
+    }
+}
 
 impl<'de> Deserialize<'de> for Lines {
     fn deserialize<D: Deserializer<'de>>(parser: D) -> std::result::Result<Self, D::Error> {
-        parser.deserialize_seq(Self(Vec::with_capacity(TYPICAL_LINES)))
+        parser.deserialize_seq(Self {
+            counted: Vec::with_capacity(TYPICAL_LINES),
+            ignored: Vec::new(),
+        })
     }
 }
 
@@ -67,75 +135,15 @@ impl<'de> Visitor<'de> for Lines {
         mut counts: A,
     ) -> std::result::Result<Self, A::Error> {
         let mut number = 0;
-        while let Some(Count(hits)) = counts.next_element()? {
+        while let Some(count) = counts.next_element()? {
             number += 1;
-            let has_room = self.0.len() as u64 <= MAX_MARKED_LINES;
-            self.0
-                .extend(hits.filter(|_| has_room).map(|hits| Line { number, hits }));
+            match count {
+                Count::NotMeasured => {}
+                _ if self.marked() > limits::most(ReportLimit::MarkedLines) => {}
+                Count::Hits(hits) => self.counted.push(Line { number, hits }),
+                Count::Ignored => self.ignored.push(number),
+            }
         }
         Ok(self)
     }
-}
-
-fn branches(stated: &Value) -> Tally {
-    let arm = |key, count: &Value| Some(Point::single(key, count.as_f64()? > 0.0));
-    match stated {
-        Value::Array(arms) => {
-            let points = (0..)
-                .zip(arms)
-                .filter_map(|(nth, entry)| arm(nth, &entry["coverage"]));
-            Tally::take(Keying::Format("simplecov list"), &mut points.collect())
-        }
-        Value::Object(conditions) => {
-            let arms = conditions.values().filter_map(Value::as_object).flatten();
-            let points = arms.filter_map(|(name, count)| arm(hash(name), count));
-            Tally::take(Keying::Format(FORMAT.name), &mut points.collect())
-        }
-        _ => Tally::default(),
-    }
-}
-
-fn read(source: &Source) -> Result<Report> {
-    let read_all = |piece: &Piece| {
-        let is_result_set = !piece.text.contains("\"simplecov_version\"");
-        let runs: Vec<Run> = if is_result_set {
-            let sets = json::documents::<Entries<Run>>(piece.text)?;
-            sets.into_iter()
-                .flat_map(|set| set.0)
-                .map(|(_, run)| run)
-                .collect()
-        } else {
-            json::documents(piece.text)?
-        };
-        let entries = runs.into_par_iter().flat_map(|run| run.coverage.0);
-        // Collected first, so that the earliest fault is the one reported.
-        let files: Vec<_> = entries
-            .map(|(path, entry)| read_file(piece, path, entry.get()))
-            .collect();
-        files.into_iter().collect::<Result<Vec<_>>>()
-    };
-    source.in_pieces(&[], read_all, |whole| {
-        files::report(whole.into_iter().flatten())
-    })
-}
-
-fn read_file(piece: &Piece, path: Text, entry: &str) -> Result<FileCoverage> {
-    // Before SimpleCov 0.18, an entry is the bare list of lines.
-    let file = if entry.starts_with('[') {
-        serde_json::from_str(entry).map(|lines| File {
-            lines,
-            ..File::default()
-        })
-    } else {
-        serde_json::from_str(entry)
-    };
-    let start = entry.as_ptr().addr() - piece.text.as_ptr().addr();
-    let mut file = file.map_err(|error| json::rejection(&error).at(piece.text, start))?;
-    piece.mark(file.lines.0.len())?;
-    Ok(FileCoverage {
-        path: path.into(),
-        lines: Marks::take(&mut file.lines.0),
-        branches: branches(&file.branches),
-        ..FileCoverage::default()
-    })
 }

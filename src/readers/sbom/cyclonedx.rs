@@ -1,15 +1,19 @@
 //! CycloneDX JSON.
 
-use cvss::Cvss;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::model::{Package, Rejection, Sbom, Severity, Vulnerability, versionless};
+use super::finding::{self, Entry};
+use super::graph::{Edge, Graph, Node};
+use super::inventory::Inventory;
+use crate::model::{Package, Rejection, ReportLimit, Sbom, versionless};
 use crate::readers::format::{Format, Report};
-use crate::readers::json::{self, List, Text};
+use crate::readers::json::{self, Hint, Json, List, Record, Text};
+use crate::readers::limits;
 use crate::readers::reject::Result;
 use crate::readers::source::Source;
+use crate::text::find;
 
 pub const FORMAT: Format = Format {
     name: "cyclonedx",
@@ -20,27 +24,21 @@ pub const FORMAT: Format = Format {
         "metadata",
         "vulnerabilities",
         "annotations",
+        "predicate",
     ],
-    recognises: |head| head.has("bomFormat"),
+    recognises: |head| head.has("bomFormat") || head.has("predicate/bomFormat"),
     read,
 };
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-struct Document<'a> {
-    spec_version: Text<'a>,
-    metadata: Option<Metadata<'a>>,
-    components: List<Component<'a>>,
-    vulnerabilities: Option<Vec<Finding<'a>>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Metadata<'a> {
-    /// A list or an object, by version; only the names in it matter.
-    tools: Option<&'a RawValue>,
-    component: Option<Component<'a>>,
-}
+const VERSIONS: &[&str] = &["1.3", "1.4", "1.5", "1.6", "1.7"];
+/// Tools that never write an SBOM without scanning it. Trivy does.
+const SCANNERS: &[&str] = &["grype", "osv-scanner"];
+/// Properties whose value is `true` on a package that only development needs.
+const DEVELOPMENT_PROPERTIES: &[&str] = &[
+    "cdx:npm:package:development",
+    "cdx:composer:package:isDevRequirement",
+    "datadog:is-dev",
+];
 
 #[derive(Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
@@ -55,6 +53,8 @@ struct Component<'a> {
     purl: Text<'a>,
     licenses: List<LicenseChoice<'a>>,
     components: List<Component<'a>>,
+    scope: Hint<'a>,
+    properties: Hint<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -73,280 +73,256 @@ struct License<'a> {
 
 #[derive(Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
-struct Finding<'a> {
-    id: Text<'a>,
-    #[serde(rename = "bom-ref")]
-    reference: Text<'a>,
-    ratings: List<Rating<'a>>,
-    analysis: Option<Analysis<'a>>,
-    affects: List<Target<'a>>,
+struct Property<'a> {
+    name: Text<'a>,
+    value: Text<'a>,
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Rating<'a> {
-    severity: Text<'a>,
-    score: Option<f64>,
-    method: Text<'a>,
-    vector: Text<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Analysis<'a> {
-    state: Text<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Target<'a> {
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+struct Dependency<'a> {
     #[serde(rename = "ref")]
     reference: Text<'a>,
-    versions: List<VersionStatus<'a>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct VersionStatus<'a> {
-    version: Text<'a>,
-    status: Text<'a>,
+    depends_on: List<Text<'a>>,
 }
 
 fn read(source: &Source) -> Result<Report> {
-    source.whole(|text| {
-        let mut sbom = Sbom::default();
-        for document in json::documents::<Document>(text)? {
-            if !matches!(
-                &*document.spec_version,
-                "1.3" | "1.4" | "1.5" | "1.6" | "1.7"
-            ) {
-                return Err(Rejection::UnsupportedSbom);
-            }
-            document.add_to(&mut sbom);
-        }
-        Ok(Report::Sbom(sbom))
-    })
+    let mut sbom = Sbom::default();
+    json::documents(source, |json| {
+        let mut document = Document::default();
+        document.read(json)?;
+        document.finish(&mut sbom)
+    })?;
+    Ok(Report::Sbom(sbom))
 }
 
-/// What a finding's reference may name.
+/// Findings and dependencies may come before the components that they name, so they wait for the end.
 #[derive(Default)]
-struct Index<'a> {
-    /// Packages by `bom-ref`, package URL, and package URL without its version.
-    packages: FxHashMap<&'a str, Vec<usize>>,
-    /// Every reference that names something, package or not.
-    listed: FxHashSet<&'a str>,
+struct Document {
+    has_version: bool,
+    was_scanned: bool,
+    inventory: Inventory,
+    /// Each package's `bom-ref`.
+    nodes: Vec<Node>,
+    /// What findings may name that is no package: files, and the document's own subject.
+    others: Vec<Node>,
+    graph: Graph,
+    entries: Vec<Entry>,
 }
 
-impl Document<'_> {
-    fn add_to(&self, sbom: &mut Sbom) {
-        let first = sbom.packages.len();
-        let findings = self.vulnerabilities.as_deref().unwrap_or_default();
-        let findings: Vec<_> = findings
-            .iter()
-            .filter_map(|finding| Some((finding, finding.targets()?)))
-            .collect();
-        // Few packages have a finding, so only the wanted references are indexed.
-        let wanted = findings
-            .iter()
-            .flat_map(|(_, targets)| targets)
-            .map(|target| (target.0, Vec::new()));
-        let mut index = Index {
-            packages: wanted.collect(),
-            ..Index::default()
-        };
-        let subject = self
-            .metadata
-            .as_ref()
-            .and_then(|metadata| metadata.component.as_ref());
-        if let Some(subject) = subject {
-            subject.list(false, sbom, &mut index);
+/// Some neighbouring components, and all that is nested in them.
+#[derive(Default)]
+struct Listed {
+    packages: Vec<(Package, Node)>,
+    others: Vec<Node>,
+    roots: Vec<Node>,
+}
+
+impl Document {
+    fn read(&mut self, json: &mut Json) -> Result<()> {
+        json.object(|json, key| match key {
+            // An in-toto statement wraps the document.
+            "predicate" => self.read(json),
+            "specVersion" => self.check_version(json.value()?),
+            "metadata" => json.object(|json, key| self.read_metadata(json, key)),
+            "components" => json.records(read_component, |listed| self.add(listed)),
+            "dependencies" if json.is_array()? => json.records(read_dependency, |edges| {
+                self.graph.extend(edges);
+                Ok(())
+            }),
+            "vulnerabilities" => json.records(finding::read, |entries| {
+                self.was_scanned = true;
+                self.entries.extend(entries.into_iter().flatten());
+                limits::check(ReportLimit::Packages, self.entries.len())
+            }),
+            _ => json.skip(),
+        })
+    }
+
+    fn check_version(&mut self, version: Option<String>) -> Result<()> {
+        self.has_version = version.is_some_and(|version| VERSIONS.contains(&&*version));
+        if !self.has_version {
+            return Err(Rejection::UnsupportedSbom);
         }
-        for component in self.components.iter() {
-            component.list(true, sbom, &mut index);
-        }
-        for (finding, targets) in &findings {
-            let id = [&finding.id, &finding.reference]
-                .into_iter()
-                .find_map(Text::filled);
-            let id = id.unwrap_or_else(|| "(no id)".into());
-            let severity = finding
-                .ratings
-                .iter()
-                .map(Rating::severity)
-                .min()
-                .unwrap_or(Severity::Unknown);
-            sbom.record(&id, severity);
-            if !targets
-                .iter()
-                .any(|(reference, _)| index.listed.contains(reference))
-            {
-                sbom.strays.push(id.clone());
+        Ok(())
+    }
+
+    fn read_metadata(&mut self, json: &mut Json, key: &str) -> Result<()> {
+        match key {
+            // A list or an object, by version; only the names in it matter.
+            "tools" => {
+                let tools = json.value::<Box<RawValue>>()?.get().to_lowercase();
+                self.was_scanned |= SCANNERS.iter().any(|scanner| tools.contains(scanner));
+                Ok(())
             }
-            for (reference, versions) in targets {
-                for at in &index.packages[reference] {
-                    let package = &mut sbom.packages[*at];
-                    let spared = |v: &VersionStatus| {
-                        v.is_unaffected() && package.version.as_deref() == Some(&v.version)
-                    };
-                    if !versions.iter().any(spared) {
-                        package.vulnerabilities.push(Vulnerability {
-                            id: id.clone(),
-                            severity,
-                        });
+            "component" => self.add(json.record(key, |record| {
+                let mut listed = Listed::default();
+                if let Some(subject) = record.parse::<Option<Component>>()? {
+                    subject.list_as_subject(&mut listed);
+                }
+                Ok(listed)
+            })?),
+            _ => json.skip(),
+        }
+    }
+
+    fn add(&mut self, listed: Listed) -> Result<()> {
+        for (package, node) in listed.packages {
+            self.inventory.add(package)?;
+            self.nodes.push(node);
+        }
+        self.others.extend(listed.others);
+        self.graph.roots.extend(listed.roots);
+        limits::check(ReportLimit::Points, self.others.len())
+    }
+
+    fn finish(mut self, all: &mut Sbom) -> Result<()> {
+        if !self.has_version {
+            return Err(Rejection::UnsupportedSbom);
+        }
+        let named = self.named_by_findings();
+        for entry in &self.entries {
+            self.inventory.record(&entry.finding)?;
+            let mut names_anything = false;
+            for target in &entry.targets {
+                let Some(Some(packages)) = named.get(&Node::named(target.reference())) else {
+                    continue;
+                };
+                names_anything = true;
+                for &index in packages {
+                    let package = &self.inventory.sbom.packages[index];
+                    if !target.spares(package) {
+                        let fix = entry.fix_for(package, target);
+                        self.inventory.expose(index, &entry.finding, fix)?;
+                    }
+                }
+            }
+            if !names_anything {
+                self.inventory.sbom.strays.push(entry.finding.id.clone());
+            }
+        }
+        self.graph
+            .explain(&mut self.inventory.sbom.packages, &self.nodes);
+        self.inventory.finish(self.was_scanned, all)
+    }
+
+    /// For each reference of a finding, the indices of the packages that it names; `None` if it
+    /// names nothing at all. It may be a `bom-ref`, a package URL, or one without its version.
+    fn named_by_findings(&self) -> FxHashMap<Node, Option<Vec<usize>>> {
+        let targets = self.entries.iter().flat_map(|entry| &entry.targets);
+        let references = targets
+            .map(|target| target.reference())
+            .filter(|name| !name.is_empty());
+        let mut named: FxHashMap<_, Option<Vec<usize>>> =
+            references.map(|name| (Node::named(name), None)).collect();
+        if named.is_empty() {
+            return named;
+        }
+        for other in &self.others {
+            if let Some(packages) = named.get_mut(other) {
+                packages.get_or_insert_default();
+            }
+        }
+        for (index, package) in self.inventory.sbom.packages.iter().enumerate() {
+            let purl = package.purl.as_deref().unwrap_or_default();
+            for name in [
+                self.nodes[index],
+                Node::named(purl),
+                Node::named(versionless(purl)),
+            ] {
+                if let Some(packages) = named.get_mut(&name) {
+                    let packages = packages.get_or_insert_default();
+                    if packages.last() != Some(&index) {
+                        packages.push(index);
                     }
                 }
             }
         }
-        if self.was_scanned() {
-            sbom.scanned = true;
-            for package in &mut sbom.packages[first..] {
-                package.scanned = true;
-            }
-        }
+        named
     }
+}
 
-    fn was_scanned(&self) -> bool {
-        let tools = self.metadata.as_ref().and_then(|metadata| metadata.tools);
-        let tools = tools
-            .map(|tools| tools.get().to_lowercase())
-            .unwrap_or_default();
-        let by_scanner = tools.contains("grype") || tools.contains("osv-scanner");
-        // Trivy writes an empty list when it has not scanned.
-        by_scanner
-            || self
-                .vulnerabilities
-                .as_ref()
-                .is_some_and(|list| !list.is_empty() || !tools.contains("trivy"))
+fn read_component(record: &mut Record, listed: &mut Listed) -> Result<()> {
+    record.parse::<Component>()?.list(listed);
+    Ok(())
+}
+
+fn read_dependency(record: &mut Record, edges: &mut Vec<Edge>) -> Result<()> {
+    if let Some(dependency) = record.parse_hint::<Dependency>()? {
+        let from = Node::named(&dependency.reference);
+        let needed = dependency.depends_on.iter();
+        edges.extend(needed.map(|to| Edge::new(from, Node::named(to))));
     }
+    Ok(())
 }
 
 impl Component<'_> {
-    fn list<'a>(&'a self, counts: bool, sbom: &mut Sbom, index: &mut Index<'a>) {
-        let is_package = counts && &*self.kind != "file";
-        let names = [&self.reference, &self.purl, versionless(&self.purl)];
-        for (nth, name) in names
-            .iter()
-            .enumerate()
-            .filter(|(_, name)| !name.is_empty())
-        {
-            if let Some(packages) = index
-                .packages
-                .get_mut(name)
-                .filter(|_| !names[..nth].contains(name))
-            {
-                packages.extend(is_package.then_some(sbom.packages.len()));
-                index.listed.insert(name);
+    fn list(&self, listed: &mut Listed) {
+        let node = Node::named(&self.reference);
+        match self.kind.as_str() {
+            "file" => listed.others.extend(self.names()),
+            kind => {
+                // Trivy puts each lock file, or the system, between the subject and its packages.
+                if matches!(kind, "application" | "operating-system") && self.purl.is_empty() {
+                    listed.roots.push(node);
+                }
+                listed.packages.push((self.package(), node));
             }
         }
-        if is_package {
-            sbom.packages.push(self.package());
-        }
         for part in self.components.iter() {
-            part.list(counts, sbom, index);
+            part.list(listed);
         }
+    }
+
+    fn list_as_subject(&self, listed: &mut Listed) {
+        listed.others.extend(self.names());
+        listed.roots.push(Node::named(&self.reference));
+        for part in self.components.iter() {
+            part.list_as_subject(listed);
+        }
+    }
+
+    fn names(&self) -> [Node; 3] {
+        [&self.reference, &self.purl, versionless(&self.purl)].map(Node::named)
     }
 
     fn package(&self) -> Package {
-        let licenses = self.licenses.iter().filter_map(|choice| {
-            let named = choice
-                .license
-                .as_ref()
-                .and_then(|license| license.id.filled().or_else(|| license.name.filled()));
-            named.or_else(|| choice.expression.filled())
-        });
         Package {
             // npm's scope is part of the name that people know.
             name: if self.group.starts_with('@') {
-                format!("{}/{}", &*self.group, &*self.name)
+                format!("{}/{}", self.group, self.name)
             } else {
-                self.name.to_string()
+                self.name.as_str().into()
             },
             version: self.version.filled(),
             purl: self.purl.filled(),
-            licenses: licenses.collect(),
+            licenses: self
+                .licenses
+                .iter()
+                .filter_map(LicenseChoice::text)
+                .collect(),
+            development: self.is_for_development(),
             ..Package::default()
         }
     }
-}
 
-impl Finding<'_> {
-    /// What it affects; `None` if the entry says that it does not apply.
-    fn targets(&self) -> Option<Vec<(&str, &[VersionStatus<'_>])>> {
-        let state = self
-            .analysis
-            .as_ref()
-            .map_or("", |analysis| &analysis.state);
-        if matches!(
-            state,
-            "not_affected" | "false_positive" | "resolved" | "resolved_with_pedigree"
-        ) {
-            return None;
-        }
-        if self.affects.is_empty() {
-            return Some(vec![(&self.reference, &[])]);
-        }
-        let affected = |target: &&Target| {
-            target.versions.is_empty() || !target.versions.iter().all(VersionStatus::is_unaffected)
+    fn is_for_development(&self) -> bool {
+        let says_so = |property: &Property| {
+            DEVELOPMENT_PROPERTIES.contains(&property.name.as_str())
+                && property.value.as_str() == "true"
         };
-        let targets: Vec<_> = self
-            .affects
-            .iter()
-            .filter(affected)
-            .map(|target| (&*target.reference, &*target.versions))
-            .collect();
-        (!targets.is_empty()).then_some(targets)
+        // Most packages' properties are not worth parsing.
+        let may_say_so = find(self.properties.raw(), "\"true\"").is_some();
+        self.scope.raw() == "\"excluded\""
+            || (may_say_so && self.properties.get::<Vec<Property>>().iter().any(says_so))
     }
 }
 
-impl VersionStatus<'_> {
-    fn is_unaffected(&self) -> bool {
-        &*self.status == "unaffected"
-    }
-}
-
-impl Rating<'_> {
-    fn severity(&self) -> Severity {
-        let stated =
-            Severity::named(&self.severity).filter(|severity| *severity != Severity::Unknown);
-        let is_cvss = self.method.is_empty() || self.method.starts_with("CVSS");
-        let score = || self.score.filter(|_| is_cvss).or_else(|| self.base_score());
-        stated.unwrap_or_else(|| match score() {
-            Some(9.0..) => Severity::Critical,
-            Some(7.0..) => Severity::High,
-            Some(4.0..) => Severity::Medium,
-            Some(0.0) => Severity::None,
-            Some(0.0..) => Severity::Low,
-            _ => Severity::Unknown,
-        })
-    }
-
-    fn base_score(&self) -> Option<f64> {
-        let vector = self
-            .vector
-            .trim_matches([' ', '(', ')'])
-            .trim_start_matches("CVSS:2.0/");
-        // CycloneDX's own examples leave the prefix to `method`.
-        let prefix = match &*self.method {
-            _ if vector.starts_with("CVSS:") => "",
-            "CVSSv3" => "CVSS:3.0/",
-            "CVSSv31" => "CVSS:3.1/",
-            "CVSSv4" => "CVSS:4.0/",
-            _ => "",
-        };
-        // Temporal and environmental metrics would move the score off its base.
-        let base = [
-            "CVSS", "AV", "AC", "AT", "Au", "PR", "UI", "S", "C", "I", "A", "VC", "VI", "VA", "SC",
-            "SI", "SA",
-        ];
-        let is_base = |metric: &&str| {
-            metric
-                .split_once(':')
-                .is_some_and(|(name, _)| base.contains(&name))
-        };
-        let metrics: Vec<_> = vector.split('/').filter(is_base).collect();
-        format!("{prefix}{}", metrics.join("/"))
-            .parse::<Cvss>()
-            .ok()
-            .map(|vector| vector.score())
+impl LicenseChoice<'_> {
+    fn text(&self) -> Option<String> {
+        let license = self.license.as_ref();
+        let named =
+            license.and_then(|license| license.id.filled().or_else(|| license.name.filled()));
+        named.or_else(|| self.expression.filled())
     }
 }

@@ -2,10 +2,12 @@
 
 use serde::Deserialize;
 
-use crate::model::{Package, Rejection, Sbom, Severity, Vulnerability};
+use super::graph::{Edge, Graph, Node};
+use super::inventory::{Finding, Inventory};
+use crate::model::{Package, Rejection, Sbom, Severity};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
-use crate::readers::json::{self, List, Text};
+use crate::readers::json::{self, Hint, Json, List, Record, Text};
 use crate::readers::reject::Result;
 use crate::readers::source::Source;
 
@@ -18,28 +20,24 @@ pub const FORMAT: Format = Format {
         "packages",
         "relationships",
         "sbom",
+        "predicate",
         "hasExtractedLicensingInfos",
     ],
     recognises,
     read,
 };
 
-fn recognises(head: &Head) -> bool {
-    head.has("spdxVersion") || head.has("sbom/spdxVersion")
-}
+const VERSIONS: &[&str] = &["SPDX-2.2", "SPDX-2.3"];
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-struct Document<'a> {
-    spdx_version: Text<'a>,
-    packages: Option<Vec<Converted<'a>>>,
-    /// GitHub's export wraps the document.
-    sbom: Option<Box<Document<'a>>>,
+fn recognises(head: &Head) -> bool {
+    head.has("spdxVersion") || head.has("sbom/spdxVersion") || head.has("predicate/spdxVersion")
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
 struct Entry<'a> {
+    #[serde(rename = "SPDXID")]
+    id: Text<'a>,
     name: Text<'a>,
     version_info: Text<'a>,
     license_concluded: Text<'a>,
@@ -56,71 +54,166 @@ struct Reference<'a> {
     kind: Text<'a>,
     #[serde(rename = "referenceLocator")]
     locator: Text<'a>,
+    comment: Hint<'a>,
 }
 
-/// Converts as it is parsed, so that only one entry is held at a time.
-#[derive(Deserialize)]
-#[serde(from = "Entry", bound(deserialize = "'de: 'a"))]
-struct Converted<'a>(Package, std::marker::PhantomData<&'a ()>);
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct Relationship<'a> {
+    #[serde(rename = "spdxElementId")]
+    subject: Text<'a>,
+    #[serde(rename = "relationshipType")]
+    kind: Text<'a>,
+    #[serde(rename = "relatedSpdxElement")]
+    object: Text<'a>,
+}
 
-impl<'a> From<Entry<'a>> for Converted<'a> {
-    fn from(entry: Entry) -> Self {
-        let stated = |text: &Text| {
-            if matches!(&**text, "NOASSERTION" | "NONE") {
-                None
-            } else {
-                text.filled()
-            }
-        };
-        let references = || entry.external_refs.iter();
-        let advisories =
-            references().filter(|r| &*r.category == "SECURITY" && &*r.kind == "advisory");
-        let package = Package {
-            name: entry.name.to_string(),
-            version: stated(&entry.version_info),
-            purl: references()
-                .find(|r| &*r.kind == "purl")
-                .and_then(|r| r.locator.filled()),
-            licenses: stated(&entry.license_concluded)
-                .or_else(|| stated(&entry.license_declared))
-                .into_iter()
-                .collect(),
-            vulnerabilities: advisories
-                .map(|r| Vulnerability {
-                    id: r.locator.to_string(),
-                    severity: Severity::Unknown,
-                })
-                .collect(),
-            ..Package::default()
-        };
-        Self(package, std::marker::PhantomData)
-    }
+struct Listed {
+    package: Package,
+    node: Node,
+    findings: Vec<Finding>,
+}
+
+#[derive(Default)]
+struct Related {
+    roots: Vec<Node>,
+    edges: Vec<Edge>,
 }
 
 fn read(source: &Source) -> Result<Report> {
-    source.whole(|text| {
-        let mut sbom = Sbom::default();
-        for mut document in json::documents::<Document>(text)? {
-            let document = document.sbom.take().map_or(document, |inner| *inner);
-            if !matches!(&*document.spdx_version, "SPDX-2.2" | "SPDX-2.3") {
-                return Err(Rejection::UnsupportedSbom);
+    let mut sbom = Sbom::default();
+    json::documents(source, |json| {
+        let mut document = Document::default();
+        document.read(json)?;
+        document.finish(&mut sbom)
+    })?;
+    Ok(Report::Sbom(sbom))
+}
+
+#[derive(Default)]
+struct Document {
+    has_version: bool,
+    inventory: Inventory,
+    /// Each package's `SPDXID`.
+    nodes: Vec<Node>,
+    graph: Graph,
+}
+
+impl Document {
+    fn read(&mut self, json: &mut Json) -> Result<()> {
+        json.object(|json, key| match key {
+            // GitHub's export wraps the document, and so does an in-toto statement.
+            "sbom" | "predicate" => self.read(json),
+            "spdxVersion" => {
+                let version: Option<String> = json.value()?;
+                self.has_version = version.is_some_and(|version| VERSIONS.contains(&&*version));
+                Ok(())
             }
-            let listed = document.packages.unwrap_or_default().into_iter();
-            let packages: Vec<_> = listed.map(|Converted(package, _)| package).collect();
-            for advisory in packages.iter().flat_map(|package| &package.vulnerabilities) {
-                sbom.record(&advisory.id, advisory.severity);
+            "packages" => json.records(read_package, |listed| {
+                listed.into_iter().try_for_each(|listed| self.add(listed))
+            }),
+            "documentDescribes" if json.is_array()? => {
+                json.records(read_described, |related| self.relate(related))
             }
-            // The usual lone document keeps its list where it is.
-            if sbom.packages.is_empty() {
-                sbom.packages = packages;
-            } else {
-                sbom.packages.extend(packages);
+            "relationships" if json.is_array()? => {
+                json.records(read_relationship, |related| self.relate(related))
             }
+            _ => json.skip(),
+        })
+    }
+
+    fn add(&mut self, listed: Listed) -> Result<()> {
+        let index = self.inventory.add(listed.package)?;
+        self.nodes.push(listed.node);
+        for finding in &listed.findings {
+            self.inventory.record(finding)?;
+            self.inventory.expose(index, finding, None)?;
         }
-        sbom.scanned = !sbom.vulnerabilities.is_empty();
-        for package in &mut sbom.packages {
-            package.scanned = sbom.scanned;
+        Ok(())
+    }
+
+    fn relate(&mut self, related: Related) -> Result<()> {
+        self.graph.roots.extend(related.roots);
+        self.graph.extend(related.edges);
+        Ok(())
+    }
+
+    fn finish(mut self, all: &mut Sbom) -> Result<()> {
+        if !self.has_version {
+            return Err(Rejection::UnsupportedSbom);
         }
-        Ok(Report::Sbom(sbom))
-    })
+        let sbom = &mut self.inventory.sbom;
+        self.graph.explain(&mut sbom.packages, &self.nodes);
+        let was_scanned = !sbom.vulnerabilities.is_empty();
+        self.inventory.finish(was_scanned, all)
+    }
+}
+
+fn read_package(record: &mut Record, listed: &mut Vec<Listed>) -> Result<()> {
+    let entry: Entry = record.parse()?;
+    let license = asserted(&entry.license_concluded).or_else(|| asserted(&entry.license_declared));
+    let mut package = Package {
+        name: entry.name.into(),
+        version: asserted(&entry.version_info),
+        licenses: license.into_iter().collect(),
+        ..Package::default()
+    };
+    let mut findings = Vec::new();
+    for reference in entry.external_refs.iter() {
+        match (reference.category.as_str(), reference.kind.as_str()) {
+            (_, "purl") if package.purl.is_none() => package.purl = reference.locator.filled(),
+            // An advisory has no id but its address.
+            ("SECURITY", "advisory") => {
+                let address = reference.locator.as_str();
+                let comment = reference.comment.text();
+                findings.push(Finding::new(address, Severity::Unknown, &comment, address));
+            }
+            _ => {}
+        }
+    }
+    listed.push(Listed {
+        package,
+        node: Node::named(&entry.id),
+        findings,
+    });
+    Ok(())
+}
+
+fn asserted(text: &Text) -> Option<String> {
+    match text.as_str() {
+        "NOASSERTION" | "NONE" => None,
+        _ => text.filled(),
+    }
+}
+
+fn read_described(record: &mut Record, related: &mut Related) -> Result<()> {
+    let id: Option<Text> = record.parse_hint()?;
+    related.roots.extend(id.map(|id| Node::named(&id)));
+    Ok(())
+}
+
+fn read_relationship(record: &mut Record, related: &mut Related) -> Result<()> {
+    let Some(relationship) = record.parse_hint::<Relationship>()? else {
+        return Ok(());
+    };
+    let subject = Node::named(&relationship.subject);
+    let object = Node::named(&relationship.object);
+    match relationship.kind.as_str() {
+        "DESCRIBES" => related.roots.push(object),
+        "DESCRIBED_BY" => related.roots.push(subject),
+        "DEPENDS_ON" | "HAS_PREREQUISITE" => related.edges.push(Edge::new(subject, object)),
+        "DEPENDENCY_OF"
+        | "RUNTIME_DEPENDENCY_OF"
+        | "OPTIONAL_DEPENDENCY_OF"
+        | "PROVIDED_DEPENDENCY_OF"
+        | "PREREQUISITE_FOR" => {
+            related.edges.push(Edge::new(object, subject));
+        }
+        "DEV_DEPENDENCY_OF" | "TEST_DEPENDENCY_OF" => related.edges.push(Edge {
+            is_for_development: true,
+            ..Edge::new(object, subject)
+        }),
+        _ => {}
+    }
+    Ok(())
 }

@@ -3,12 +3,13 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::detail::add_output;
-use super::outline::{self, Item, Origin, Outline, Role, STANDS_ALONE};
+use super::detail::{add_output_lines, attach, embed};
+use super::outline::{Item, Origin, Outline};
+use super::tree::Tree;
 use crate::model::{Case, Detail, ID_SEPARATOR, Outcome};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
-use crate::readers::json::{self, List, Text};
+use crate::readers::json::{self, Hint, Record, Text};
 use crate::readers::number;
 use crate::readers::reject::{self, Result};
 use crate::readers::source::Source;
@@ -27,22 +28,6 @@ fn recognises(head: &Head) -> bool {
     has_its_parts || (head.has("reportFormat") && head.text.contains("\"CTRF\""))
 }
 
-#[derive(Deserialize)]
-struct Document<'a> {
-    #[serde(borrow)]
-    results: Results<'a>,
-}
-
-#[derive(Deserialize)]
-struct Results<'a> {
-    #[serde(default)]
-    tool: Value,
-    #[serde(default)]
-    summary: Value,
-    #[serde(borrow)]
-    tests: Vec<Test<'a>>,
-}
-
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
 struct Test<'a> {
@@ -50,86 +35,98 @@ struct Test<'a> {
     status: Text<'a>,
     duration: Option<f64>,
     /// A string, or a list of them.
-    suite: Value,
+    suite: Hint<'a>,
     file_path: Text<'a>,
     line: Option<u32>,
     flaky: Option<bool>,
     message: Text<'a>,
     trace: Text<'a>,
-    stdout: List<Text<'a>>,
-    stderr: List<Text<'a>>,
+    stdout: Hint<'a>,
+    stderr: Hint<'a>,
+    attachments: Hint<'a>,
+    screenshot: Hint<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct Attachment<'a> {
+    name: Text<'a>,
+    path: Text<'a>,
 }
 
 fn read(source: &Source) -> Result<Report> {
-    source.whole(|text| {
-        let mut items = Vec::new();
-        for Document { results } in json::documents(text)? {
-            items.open(
-                Role::Root,
-                results.tool["name"].as_str().unwrap_or_default(),
-            );
-            items.declare(results.summary["failed"].as_f64().unwrap_or(0.0) as u32);
-            for test in results.tests {
-                let suites = test
-                    .suite
-                    .as_array()
-                    .map_or(std::slice::from_ref(&test.suite), Vec::as_slice);
-                let class = suites
-                    .iter()
-                    .filter_map(Value::as_str)
-                    .collect::<Vec<_>>()
-                    .join(ID_SEPARATOR);
-                let class = if class.is_empty() {
-                    STANDS_ALONE
-                } else {
-                    &class
-                };
-                items.case(
-                    Origin {
-                        class,
-                        file: &test.file_path,
-                    },
-                    test.case()?,
-                );
-            }
-            items.push(Item::Close);
-        }
-        outline::report(items)
-    })
+    let mut tree = Tree::default();
+    let mut tool = Value::Null;
+    json::documents(source, |json| {
+        tree.document("", |tree| {
+            json.object_with(&["results"], |json, key| match key {
+                "results" => json.object_with(&["tests"], |json, key| match key {
+                    "tool" if tool.is_null() => json.value_into(&mut tool),
+                    "summary" => tree.declare(&json.value::<Value>()?["failed"]),
+                    "tests" => json.records(read_test, |items| tree.extend(items)),
+                    _ => json.skip(),
+                }),
+                _ => json.skip(),
+            })
+        })
+    })?;
+    let mut report = tree.finish();
+    report.producer = tool["name"].as_str().unwrap_or_default().into();
+    Ok(Report::Tests(report))
+}
+
+fn read_test(record: &mut Record, items: &mut Vec<Item>) -> Result<()> {
+    let test: Test = record.parse()?;
+    let outcome = match test.status.as_str() {
+        "passed" => Outcome::Pass,
+        "failed" => Outcome::Fail,
+        "skipped" | "pending" => Outcome::Skip,
+        "other" => Outcome::Invalid,
+        other => return Err(reject::impossible("status", other)),
+    };
+    let mut case = Case {
+        flaky: test.flaky == Some(true) && outcome == Outcome::Pass,
+        line: test.line,
+        seconds: test.duration.and_then(number::from_millis),
+        ..Case::new(test.name.as_str(), outcome)
+    };
+    if outcome != Outcome::Pass {
+        case.detail_mut().message = test.message.as_str().into();
+        case.detail_mut().text = test.trace.as_str().into();
+    }
+    if outcome == Outcome::Fail {
+        test.add_clues(case.detail_mut());
+    }
+    let joined;
+    let alone;
+    let class = if test.suite.raw().starts_with('[') {
+        joined = test.suite.get::<Vec<Text>>().join(ID_SEPARATOR);
+        joined.as_str()
+    } else {
+        alone = test.suite.text();
+        alone.as_str()
+    };
+    let mut origin = Origin::alone_in(&test.file_path);
+    if !class.is_empty() {
+        origin.class = class;
+    }
+    items.case(origin, case);
+    Ok(())
 }
 
 impl Test<'_> {
-    fn case(&self) -> Result<Case> {
-        let outcome = match &*self.status {
-            "passed" => Outcome::Pass,
-            "failed" => Outcome::Fail,
-            "skipped" | "pending" => Outcome::Skip,
-            "other" => Outcome::Invalid,
-            other => return Err(reject::impossible("status", other)),
-        };
-        let detail = (outcome != Outcome::Pass).then(|| {
-            let mut detail = Detail {
-                message: self.message.to_string(),
-                text: self.trace.to_string(),
-                ..Detail::default()
-            };
-            let output: Vec<&str> = self
-                .stdout
-                .iter()
-                .chain(&*self.stderr)
-                .map(|line| &**line)
-                .collect();
-            add_output(&mut detail, &output.join("\n"));
-            Box::new(detail)
-        });
-        Ok(Case {
-            flaky: self.flaky == Some(true) && outcome == Outcome::Pass,
-            line: self.line,
-            seconds: self
-                .duration
-                .and_then(|millis| number::duration(millis / 1000.0)),
-            detail,
-            ..Case::new(&*self.name, outcome)
-        })
+    fn add_clues(&self, detail: &mut Detail) {
+        for stream in [self.stdout, self.stderr] {
+            add_output_lines(detail, &stream.get::<Vec<Text>>());
+        }
+        for attachment in self.attachments.get::<Vec<Attachment>>() {
+            attach(detail, &attachment.name, &attachment.path);
+        }
+        let screenshot = self.screenshot.text();
+        if screenshot.starts_with("data:") {
+            attach(detail, "screenshot", &screenshot);
+        } else {
+            embed(detail, "screenshot", "image/png", &screenshot);
+        }
     }
 }

@@ -4,19 +4,22 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::allowance::{Allowance, append};
 use super::detail::add_output;
-use super::outline::{self, Item, Origin, Outline, Role};
-use crate::model::{Case, Outcome};
+use super::outline::{Item, Origin, Outline};
+use super::tree::Tree;
+use crate::model::{Case, Outcome, ReportLimit};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
 use crate::readers::json::Text;
+use crate::readers::pieces::{self, Piece};
 use crate::readers::reject::Result;
-use crate::readers::source::{Piece, Source};
-use crate::readers::{lines, number};
+use crate::readers::source::Source;
+use crate::readers::{limits, lines, number};
 
 pub const FORMAT: Format = Format {
     name: "dart-json",
-    usual_names: &[],
+    usual_names: &["tests.jsonl"],
     openings: &[],
     recognises,
     read,
@@ -33,9 +36,10 @@ fn recognises(head: &Head) -> bool {
 struct Line<'a> {
     #[serde(rename = "type")]
     kind: Text<'a>,
+    /// Milliseconds since the run began.
     time: f64,
-    suite: Option<Subject<'a>>,
-    test: Option<Subject<'a>>,
+    suite: Option<Entity<'a>>,
+    test: Option<Entity<'a>>,
     #[serde(rename = "testID")]
     test_id: u64,
     result: Text<'a>,
@@ -50,7 +54,7 @@ struct Line<'a> {
 /// A suite or a test.
 #[derive(Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
-struct Subject<'a> {
+struct Entity<'a> {
     id: u64,
     path: Text<'a>,
     name: Text<'a>,
@@ -65,16 +69,18 @@ enum Event {
     Start,
     Suite(u64, String),
     TestStart(u64, Test),
-    Print(u64, String),
-    Error(u64, String),
-    TestDone {
-        id: u64,
+    Test(u64, News),
+    Done { succeeded: bool },
+}
+
+/// Of a test that has started.
+enum News {
+    Print(String),
+    Error(String),
+    Done {
         outcome: Outcome,
         hidden: bool,
         millis: f64,
-    },
-    Done {
-        succeeded: bool,
     },
 }
 
@@ -88,73 +94,57 @@ struct Test {
 
 fn read_piece(piece: &Piece) -> Result<Vec<Event>> {
     let mut events = Vec::new();
-    lines::each_event(piece.text, "\"type\":", |line: Line| {
-        let (id, millis) = (line.test_id, line.time);
-        events.push(match (&*line.kind, line.suite, line.test) {
-            ("start", ..) => Event::Start,
-            ("suite", Some(suite), _) => Event::Suite(suite.id, suite.path.replace('\\', "/")),
-            ("testStart", _, Some(test)) => {
-                let case = Case {
-                    line: test.root_line.or(test.line),
-                    ..Case::new(&*test.name, Outcome::Pass)
-                };
-                Event::TestStart(
-                    test.id,
-                    Test {
-                        case,
-                        suite: test.suite,
-                        started: millis,
-                        hidden: false,
-                        ended: false,
-                    },
-                )
-            }
-            ("print", ..) => Event::Print(id, line.message.into()),
-            ("error", ..) => Event::Error(id, format!("{}\n{}", &*line.error, &*line.stack_trace)),
-            ("testDone", ..) => {
-                let outcome = match &*line.result {
-                    "success" if line.skipped => Outcome::Skip,
-                    "success" => Outcome::Pass,
-                    _ => Outcome::Fail,
-                };
-                Event::TestDone {
-                    id,
-                    outcome,
-                    hidden: line.hidden,
-                    millis,
-                }
-            }
-            ("done", ..) => Event::Done {
-                succeeded: line.success == Some(true),
-            },
-            _ => return,
-        });
-    })?;
+    lines::each_event(piece, "\"type\":", |line: Line| events.extend(line.event()))?;
     Ok(events)
 }
 
-fn read(source: &Source) -> Result<Report> {
-    let (mut items, mut run) = (Vec::new(), Run::default());
-    for event in source
-        .in_pieces(&["\n"], read_piece, Ok)?
-        .into_iter()
-        .flatten()
-    {
-        match event {
-            // Ids start again with each run in a file.
-            Event::Start if run.has_started => std::mem::replace(
-                &mut run,
-                Run {
-                    has_started: true,
-                    ..Run::default()
+impl Line<'_> {
+    fn event(self) -> Option<Event> {
+        let about_test = |news| Event::Test(self.test_id, news);
+        Some(match self.kind.as_str() {
+            "start" => Event::Start,
+            "suite" => {
+                let suite = self.suite?;
+                Event::Suite(suite.id, suite.path.replace('\\', "/"))
+            }
+            "testStart" => {
+                let test = self.test?;
+                Event::TestStart(test.id, Test::new(&test, self.time))
+            }
+            "print" => about_test(News::Print(self.message.into())),
+            "error" => about_test(News::Error(format!("{}\n{}", self.error, self.stack_trace))),
+            "testDone" => about_test(News::Done {
+                outcome: match self.result.as_str() {
+                    "success" if self.skipped => Outcome::Skip,
+                    "success" => Outcome::Pass,
+                    _ => Outcome::Fail,
                 },
-            )
-            .finish(&mut items),
-            event => run.add(event),
-        }
+                hidden: self.hidden,
+                millis: self.time,
+            }),
+            "done" => Event::Done {
+                succeeded: self.success == Some(true),
+            },
+            _ => return None,
+        })
     }
-    run.finish(&mut items);
-    outline::report(items)
+}
+
+fn read(source: &Source) -> Result<Report> {
+    let mut tree = Tree::default();
+    let mut run = Run::default();
+    pieces::each(source, &["\n"], read_piece, |events| {
+        for event in events {
+            // Ids start again with each run in a file.
+            if matches!(event, Event::Start) && run.has_started {
+                std::mem::take(&mut run).finish(&mut tree)?;
+            }
+            run.add(event);
+        }
+        limits::check(ReportLimit::Cases, run.tests.len().max(run.suites.len()))
+    })?;
+    run.finish(&mut tree)?;
+    Ok(tree.into_report())
 }
 
 #[derive(Default)]
@@ -162,6 +152,7 @@ struct Run {
     has_started: bool,
     suites: BTreeMap<u64, String>,
     tests: BTreeMap<u64, Test>,
+    allowance: Allowance,
     succeeded: Option<bool>,
 }
 
@@ -170,80 +161,103 @@ impl Run {
         match event {
             Event::Start => self.has_started = true,
             Event::Done { succeeded } => self.succeeded = Some(succeeded),
-            Event::Suite(id, path) => drop(self.suites.insert(id, path)),
-            Event::TestStart(id, test) => drop(self.tests.insert(id, test)),
-            Event::Print(id, text) => {
-                self.change(id, |test| add_output(test.case.detail_mut(), &text))
+            Event::Suite(id, path) => {
+                self.suites.insert(id, path);
             }
-            // An error can come after its test's end, and still fails it.
-            Event::Error(id, text) => self.change(id, |test| {
-                test.case.outcome = Outcome::Fail;
-                test.case.detail_mut().text.push_str(&text);
-            }),
-            Event::TestDone {
-                id,
-                outcome,
-                hidden,
-                millis,
-            } => self.change(id, |test| {
-                // With `retry`, the errors so far were those of earlier attempts.
-                test.case.flaky = test.case.failed() && outcome == Outcome::Pass;
-                test.case.outcome = outcome;
-                test.case.seconds = number::duration((millis - test.started) / 1000.0);
-                (test.hidden, test.ended) = (hidden, true);
-            }),
+            Event::TestStart(id, test) => {
+                self.tests.insert(id, test);
+            }
+            Event::Test(id, news) => {
+                if let Some(test) = self.tests.get_mut(&id) {
+                    test.hear(news, &mut self.allowance);
+                }
+            }
         }
     }
 
-    fn change(&mut self, id: u64, change: impl FnOnce(&mut Test)) {
-        self.tests.get_mut(&id).map(change);
-    }
-
-    fn finish(self, items: &mut Vec<Item>) {
-        items
-            .open(Role::Root, "dart test")
-            .declare((self.succeeded == Some(false)).into());
-        if self.succeeded.is_none() {
-            items.push(Item::Crash(
+    fn finish(self, tree: &mut Tree) -> Result<()> {
+        let mut items = Vec::new();
+        match self.succeeded {
+            Some(succeeded) => items.declare((!succeeded).into()),
+            None => items.push(Item::Crash(
                 "the stream stops before its `done` event.".into(),
-            ));
+            )),
         }
         let mut tests: Vec<_> = self.tests.into_values().filter(|test| test.ended).collect();
         tests.sort_by_key(|test| test.suite);
-        for Test {
-            mut case,
-            suite,
-            hidden,
-            ..
-        } in tests
-        {
-            match (case.outcome, case.detail.as_deref_mut()) {
-                (Outcome::Pass, _) => case.detail = None,
-                (Outcome::Skip, Some(detail)) => {
-                    detail.message = std::mem::take(&mut detail.output)
-                }
-                // Flutter prints the real error, and throws only a pointer to it.
-                (_, Some(detail)) if detail.text.contains("See exception logs above") => {
-                    detail.text = std::mem::take(&mut detail.output)
-                }
-                _ => {}
+        for test in tests {
+            let file = self.suites.get(&test.suite).map_or("", String::as_str);
+            test.add_to(&mut items, file);
+        }
+        tree.document("dart test", |tree| tree.extend(items))
+    }
+}
+
+impl Test {
+    fn new(test: &Entity, started: f64) -> Self {
+        Self {
+            case: Case {
+                line: test.root_line.or(test.line),
+                ..Case::new(test.name.as_str(), Outcome::Pass)
+            },
+            suite: test.suite,
+            started,
+            hidden: false,
+            ended: false,
+        }
+    }
+
+    fn hear(&mut self, news: News, allowance: &mut Allowance) {
+        let case = &mut self.case;
+        match news {
+            News::Print(text) => append(&mut case.detail_mut().output, &(text + "\n")),
+            // An error can come after its test's end, and still fails it.
+            News::Error(text) => {
+                case.outcome = Outcome::Fail;
+                append(&mut case.detail_mut().text, &text);
             }
-            if !hidden {
-                items.case(
-                    Origin {
-                        class: super::outline::STANDS_ALONE,
-                        file: self.suites.get(&suite).map_or("", String::as_str),
-                    },
-                    case,
-                );
-            } else if case.failed() {
-                items.push(Item::Crash(format!(
-                    "{} failed.\n{}",
-                    case.name.clone(),
-                    case.detail_mut().text
-                )));
+            News::Done {
+                outcome,
+                hidden,
+                millis,
+            } => {
+                // With `retry`, the errors so far were those of earlier attempts.
+                case.flaky = case.failed() && outcome == Outcome::Pass;
+                case.outcome = outcome;
+                case.seconds = number::from_millis(millis - self.started);
+                settle_output(case);
+                allowance.trim(case);
+                self.hidden = hidden;
+                self.ended = true;
             }
         }
-        items.push(Item::Close);
+    }
+
+    fn add_to(self, items: &mut Vec<Item>, file: &str) {
+        let mut case = self.case;
+        if case.outcome == Outcome::Pass {
+            case.detail = None;
+        }
+        if !self.hidden {
+            items.case(Origin::alone_in(file), case);
+        } else if case.failed() {
+            let text = std::mem::take(&mut case.detail_mut().text);
+            items.push(Item::Crash(format!("{} failed.\n{text}", case.name)));
+        }
+    }
+}
+
+/// Puts what a test printed where it belongs, now that its outcome is known.
+fn settle_output(case: &mut Case) {
+    let Some(detail) = &mut case.detail else {
+        return;
+    };
+    let printed = std::mem::take(&mut detail.output);
+    match case.outcome {
+        Outcome::Pass => case.detail = None,
+        Outcome::Skip => detail.message = printed,
+        // Flutter prints the real error, and throws only a pointer to it.
+        _ if detail.text.contains("See exception logs above") => detail.text = printed,
+        _ => add_output(detail, &printed),
     }
 }

@@ -1,37 +1,49 @@
 //! The event stream of `go test -json`.
+//!
+//! Packages run side by side, so their events are mixed. A test with subtests is a case only where
+//! it fails and none of them does:
+//!
+//! ```text
+//! run TestCart   run TestCart/adds   fail TestCart/adds   fail TestCart
+//! ```
+//!
+//! gives the one case `TestCart/adds`.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::detail::OUTPUT_BYTES;
-use super::outline::{self, Item, Origin, Outline, Role};
-use crate::model::{Case, Outcome};
+use super::allowance::{Allowance, append};
+use super::outline::{Item, Origin, Outline, Role};
+use super::tree::Tree;
+use crate::model::{Case, Outcome, ReportLimit};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
 use crate::readers::json::Text;
+use crate::readers::pieces::{self, Piece};
 use crate::readers::reject::Result;
-use crate::readers::source::{Piece, Source};
-use crate::readers::{lines, number};
-use crate::text::{some_of, tail};
+use crate::readers::source::Source;
+use crate::readers::{excerpt, limits, lines, number};
+use crate::text::some_of;
 
 pub const FORMAT: Format = Format {
     name: "go-test-json",
-    usual_names: &[],
+    usual_names: &["tests.jsonl"],
     openings: &[],
     recognises,
     read,
 };
 
+/// Lines that only repeat what the events say.
+const FRAMING: &[&str] = &["=== ", "--- PASS", "--- FAIL", "--- SKIP"];
+const LAST_WORDS_BYTES: usize = 4 << 10;
+const MAX_UNFINISHED_NAMED: usize = 3;
+
 fn recognises(head: &Head) -> bool {
-    let names_subject = |line: &str| {
-        ["\"Package\":", "\"Test\":", "\"ImportPath\":"]
-            .iter()
-            .any(|key| line.contains(key))
-    };
+    let subjects = ["\"Package\":", "\"Test\":", "\"ImportPath\":"];
     head.events()
-        .any(|line| line.contains("\"Action\":") && names_subject(line))
+        .any(|line| line.contains("\"Action\":") && subjects.iter().any(|key| line.contains(key)))
 }
 
 #[derive(Deserialize)]
@@ -60,76 +72,93 @@ enum Event {
 }
 
 fn read_piece(piece: &Piece) -> Result<Vec<Event>> {
-    let (mut events, mut current) = (Vec::new(), None::<String>);
-    lines::each_event(piece.text, "\"Action\":", |line: Line| {
-        let test = || (*line.test).into();
-        let end = |outcome| Event::End(test(), outcome, line.elapsed.and_then(number::duration));
-        let is_framing = |text: &str| {
-            ["=== ", "--- PASS", "--- FAIL", "--- SKIP"]
-                .iter()
-                .any(|f| text.trim_start().starts_with(f))
-        };
-        let event = match &*line.action {
-            "start" | "run" => Event::Start(test()),
-            "output" | "build-output" if !is_framing(&line.output) => {
-                Event::Output(test(), line.output.to_string())
-            }
-            "pass" | "bench" => end(Outcome::Pass),
-            "fail" => end(Outcome::Fail),
-            "skip" => end(Outcome::Skip),
-            "build-fail" => Event::BuildFailed,
-            _ => return,
-        };
-        // A build names `shop/cart [shop/cart.test]`.
-        let package = if line.import_path.is_empty() {
-            &line.package
-        } else {
-            line.import_path.split(' ').next().unwrap_or_default()
-        };
+    let mut events = Vec::new();
+    let mut current = None::<String>;
+    lines::each_event(piece, "\"Action\":", |line: Line| {
+        let Some(event) = line.event() else { return };
+        let package = line.package();
         if current.as_deref() != Some(package) {
-            events.push(Event::Package(current.insert(package.into()).clone()));
+            current = Some(package.into());
+            events.push(Event::Package(package.into()));
         }
         events.push(event);
     })?;
     Ok(events)
 }
 
+impl Line<'_> {
+    fn event(&self) -> Option<Event> {
+        let test = || self.test.as_str().into();
+        let end = |outcome| Event::End(test(), outcome, self.elapsed.and_then(number::duration));
+        let is_framing = || {
+            FRAMING
+                .iter()
+                .any(|start| self.output.trim_start().starts_with(start))
+        };
+        Some(match self.action.as_str() {
+            "start" | "run" => Event::Start(test()),
+            "output" | "build-output" if !is_framing() => {
+                Event::Output(test(), self.output.as_str().into())
+            }
+            "pass" | "bench" => end(Outcome::Pass),
+            "fail" => end(Outcome::Fail),
+            "skip" => end(Outcome::Skip),
+            "build-fail" => Event::BuildFailed,
+            _ => return None,
+        })
+    }
+
+    fn package(&self) -> &str {
+        if self.import_path.is_empty() {
+            return &self.package;
+        }
+        // A build names `shop/cart [shop/cart.test]`.
+        self.import_path.split(' ').next().unwrap_or_default()
+    }
+}
+
 fn read(source: &Source) -> Result<Report> {
     let mut packages = BTreeMap::<String, Package>::new();
-    let mut package = &mut Package::default();
-    for event in source
-        .in_pieces(&["\n"], read_piece, Ok)?
-        .into_iter()
-        .flatten()
-    {
-        match event {
-            Event::Package(name) => package = packages.entry(name).or_default(),
-            Event::Start(test) => package.start(test),
-            Event::Output(test, text) => match package.running.get_mut(&test) {
-                Some(running) => running.output.push_str(&text),
-                None => package.output.push_str(&text),
-            },
-            Event::End(test, outcome, _) if test.is_empty() => package.end(Some(outcome)),
-            Event::End(test, outcome, seconds) => package.end_test(test, outcome, seconds),
-            Event::BuildFailed => package.crash("it did not build"),
+    let mut allowance = Allowance::default();
+    pieces::each(source, &["\n"], read_piece, |events| {
+        // Each piece names its package before any other event.
+        let mut package = &mut Package::default();
+        for event in events {
+            match event {
+                Event::Package(name) => package = packages.entry(name).or_default(),
+                Event::Start(test) => package.start(test)?,
+                Event::Output(test, text) => match package.running.get_mut(&test) {
+                    Some(running) => append(&mut running.output, &text),
+                    None => append(&mut package.output, &text),
+                },
+                Event::End(test, outcome, _) if test.is_empty() => package.end(Some(outcome)),
+                Event::End(test, outcome, seconds) => {
+                    if let Some(mut case) = package.end_test(test, outcome) {
+                        case.seconds = seconds;
+                        allowance.admit(&mut case)?;
+                        package.cases.push(case);
+                    }
+                }
+                Event::BuildFailed => package.crash("it did not build"),
+            }
         }
-    }
-    let mut items = Vec::new();
-    items.open(Role::Root, "go test");
+        limits::check(ReportLimit::SourceFiles, packages.len())
+    })?;
+
+    let mut tree = Tree::by("go test");
     for (name, mut package) in packages {
         if package.is_running {
             package.end(None);
         }
-        items
-            .open(Role::Class, &name)
-            .extend(package.crash.map(Item::Crash));
-        package
-            .cases
-            .into_iter()
-            .for_each(|case| items.case(Origin::default(), case));
+        let mut items = vec![Item::open(Role::Class, &name)];
+        items.extend(package.crash.map(Item::Crash));
+        for case in package.cases {
+            items.case(Origin::default(), case);
+        }
         items.push(Item::Close);
+        tree.extend(items)?;
     }
-    outline::report(items)
+    Ok(tree.into_report())
 }
 
 #[derive(Default)]
@@ -152,80 +181,78 @@ struct Running {
 }
 
 impl Package {
-    fn start(&mut self, test: Box<str>) {
+    fn start(&mut self, test: Box<str>) -> Result<()> {
         self.is_running = true;
         if !test.is_empty() {
             self.each_ancestor(&test, |parent| parent.has_subtests = true);
             self.running.insert(test, Running::default());
         }
+        limits::check(ReportLimit::Cases, self.running.len())
     }
 
     fn each_ancestor(&mut self, test: &str, change: impl Fn(&mut Running)) {
-        for (at, _) in test
+        for (slash, _) in test
             .match_indices('/')
-            .take(crate::readers::xml::MAX_NESTING)
+            .take(limits::most(ReportLimit::Nesting))
         {
-            self.running.get_mut(&test[..at]).map(&change);
+            if let Some(ancestor) = self.running.get_mut(&test[..slash]) {
+                change(ancestor);
+            }
         }
     }
 
-    fn end_test(&mut self, test: Box<str>, outcome: Outcome, seconds: Option<f32>) {
+    /// The test's case, which must then be added to `cases`; `None` if its subtests stand for it.
+    fn end_test(&mut self, test: Box<str>, outcome: Outcome) -> Option<Case> {
         self.is_running = true;
         let running = self.running.remove(&test).unwrap_or_default();
-        let mut case = Case {
-            seconds,
-            ..Case::new(test, outcome)
-        };
+        let mut case = Case::new(test, outcome);
         match (outcome, running.failed_subtest) {
             // A subtest's panic is printed under its parent.
             (Outcome::Fail, Some(subtest)) => {
-                return self.cases[subtest]
-                    .detail_mut()
-                    .text
-                    .push_str(&running.output);
+                append(&mut self.cases[subtest].detail_mut().text, &running.output);
+                return None;
             }
             (Outcome::Fail, None) => {
-                let at = self.cases.len();
-                self.each_ancestor(&case.name, |parent| parent.failed_subtest = Some(at));
+                let index = self.cases.len();
+                self.each_ancestor(&case.name, |parent| parent.failed_subtest = Some(index));
                 self.has_failed_test = true;
                 case.detail_mut().text = running.output;
             }
-            _ if running.has_subtests => return,
+            _ if running.has_subtests => return None,
             (Outcome::Skip, _) => case.detail_mut().message = running.output.trim().into(),
             _ => {}
         }
-        self.cases.push(case);
+        Some(case)
     }
 
     fn end(&mut self, outcome: Option<Outcome>) {
+        let mut unfinished: Vec<_> = std::mem::take(&mut self.running).into_iter().collect();
         // Benchmarks start and do not end.
-        let mut unfinished: Vec<_> = self
-            .running
-            .drain()
-            .filter(|(name, _)| !name.starts_with("Benchmark"))
-            .collect();
+        unfinished.retain(|(name, _)| !name.starts_with("Benchmark"));
         unfinished.sort_by(|a, b| a.0.cmp(&b.0));
-        self.output.extend(
-            unfinished
-                .iter()
-                .map(|(_, running)| running.output.as_str()),
-        );
-        let names: Vec<_> = unfinished.iter().map(|(name, _)| &**name).collect();
-        match outcome {
-            _ if !names.is_empty() => self.crash(&format!("{} never ended", some_of(&names, 3))),
-            None => self.crash("the stream stops before the package's result"),
-            Some(Outcome::Fail) if !self.has_failed_test => {
-                self.crash("it failed outside any test")
-            }
-            Some(_) => {}
+        let mut names = Vec::new();
+        for (name, running) in unfinished {
+            append(&mut self.output, &running.output);
+            names.push(name);
         }
-        (self.is_running, self.has_failed_test) = (false, false);
-        self.output.clear();
+        if !names.is_empty() {
+            let names = some_of(&names, MAX_UNFINISHED_NAMED);
+            self.crash(&format!("{names} never ended"));
+        } else if outcome.is_none() {
+            self.crash("the stream stops before the package's result");
+        } else if outcome == Some(Outcome::Fail) && !self.has_failed_test {
+            self.crash("it failed outside any test");
+        }
+        self.is_running = false;
+        self.has_failed_test = false;
+        self.output = String::new();
     }
 
     fn crash(&mut self, what: &str) {
-        let panic = self.output.find("panic: ").map(|at| &self.output[at..]);
-        let said = panic.unwrap_or_else(|| tail(&self.output, OUTPUT_BYTES));
+        let said = match self.output.find("panic: ") {
+            Some(panic) => excerpt::start(&self.output[panic..], LAST_WORDS_BYTES),
+            None => excerpt::end(&self.output, LAST_WORDS_BYTES),
+        };
         self.crash.get_or_insert_with(|| format!("{what}.\n{said}"));
     }
 }

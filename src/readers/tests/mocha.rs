@@ -3,18 +3,19 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::outline::{self, Item, Origin, Outline, Role, STANDS_ALONE};
+use super::outline::{Item, Origin, Outline};
+use super::tree::Tree;
 use crate::model::{Case, Detail, Outcome};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
-use crate::readers::json::{self, Text};
+use crate::readers::json::{self, Hint, Json, Record, Text};
 use crate::readers::number;
 use crate::readers::reject::Result;
 use crate::readers::source::Source;
 
 pub const FORMAT: Format = Format {
     name: "mocha-json",
-    usual_names: &[],
+    usual_names: &["mocha.json"],
     openings: &[],
     recognises,
     read,
@@ -27,17 +28,6 @@ fn recognises(head: &Head) -> bool {
         && !head.has("results")
 }
 
-/// `tests` repeats these lists, less the hooks that failed.
-#[derive(Deserialize)]
-#[serde(bound(deserialize = "'de: 'a"))]
-struct Document<'a> {
-    stats: Value,
-    passes: Vec<Test<'a>>,
-    failures: Vec<Test<'a>>,
-    #[serde(default)]
-    pending: Vec<Test<'a>>,
-}
-
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
 struct Test<'a> {
@@ -47,74 +37,65 @@ struct Test<'a> {
     duration: Option<f64>,
     current_retry: Option<u32>,
     /// Whatever was thrown.
-    err: Value,
+    err: Hint<'a>,
 }
 
 fn read(source: &Source) -> Result<Report> {
-    source.whole(|text| {
-        let mut items = Vec::new();
-        for Document {
-            stats,
-            passes,
-            failures,
-            pending,
-        } in json::documents(text)?
-        {
-            items
-                .open(Role::Root, "mocha")
-                .declare(stats["failures"].as_f64().unwrap_or(0.0) as u32);
-            for (tests, outcome) in [
-                (passes, Outcome::Pass),
-                (failures, Outcome::Fail),
-                (pending, Outcome::Skip),
-            ] {
-                for test in tests {
-                    items.case(
-                        Origin {
-                            class: STANDS_ALONE,
-                            file: &test.file,
-                        },
-                        test.case(outcome),
-                    );
-                }
-            }
-            items.push(Item::Close);
-        }
-        outline::report(items)
-    })
+    let mut tree = Tree::default();
+    json::documents(source, |json| {
+        tree.document("mocha", |tree| {
+            // `tests` repeats these lists, less the hooks that failed.
+            json.object_with(&["stats", "passes", "failures"], |json, key| match key {
+                "stats" => tree.declare(&json.value::<Value>()?["failures"]),
+                "passes" => read_list(json, Outcome::Pass, tree),
+                "failures" => read_list(json, Outcome::Fail, tree),
+                "pending" => read_list(json, Outcome::Skip, tree),
+                _ => json.skip(),
+            })
+        })
+    })?;
+    Ok(tree.into_report())
+}
+
+fn read_list(json: &mut Json, outcome: Outcome, tree: &mut Tree) -> Result<()> {
+    let read_test = |record: &mut Record, items: &mut Vec<Item>| {
+        let test: Test = record.parse()?;
+        items.case(Origin::alone_in(&test.file), test.case(outcome));
+        Ok(())
+    };
+    json.records(read_test, |items| tree.extend(items))
 }
 
 impl Test<'_> {
     fn case(&self, outcome: Outcome) -> Case {
-        Case {
-            flaky: outcome == Outcome::Pass && self.current_retry > Some(0),
-            seconds: self
-                .duration
-                .and_then(|millis| number::duration(millis / 1000.0)),
-            detail: (outcome == Outcome::Fail).then(|| Box::new(self.detail())),
-            ..Case::new(
-                if self.full_title.is_empty() {
-                    &*self.title
-                } else {
-                    &*self.full_title
-                },
-                outcome,
-            )
-        }
-    }
-
-    fn detail(&self) -> Detail {
-        let field = |name: &str| match &self.err[name] {
-            Value::Null => None,
-            Value::String(text) => Some(text.clone()),
-            value => Some(format!("{value:#}")),
+        let name = if self.full_title.is_empty() {
+            &self.title
+        } else {
+            &self.full_title
         };
-        Detail {
-            message: field("message").unwrap_or_default(),
-            kind: field("name").unwrap_or_default(),
-            text: field("stack").unwrap_or_default(),
-            sides: field("expected").zip(field("actual")),
-            ..Detail::default()
+        let mut case = Case {
+            flaky: outcome == Outcome::Pass && self.current_retry > Some(0),
+            seconds: self.duration.and_then(number::from_millis),
+            ..Case::new(name.as_str(), outcome)
+        };
+        if case.failed() {
+            *case.detail_mut() = detail_of(&self.err.get());
         }
+        case
+    }
+}
+
+fn detail_of(thrown: &Value) -> Detail {
+    let field = |name: &str| match &thrown[name] {
+        Value::Null => None,
+        Value::String(text) => Some(text.clone()),
+        value => Some(format!("{value:#}")),
+    };
+    Detail {
+        message: field("message").unwrap_or_default(),
+        kind: field("name").unwrap_or_default(),
+        text: field("stack").unwrap_or_default(),
+        sides: field("expected").zip(field("actual")),
+        ..Detail::default()
     }
 }

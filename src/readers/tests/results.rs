@@ -2,11 +2,12 @@
 
 use serde::Deserialize;
 
-use super::outline::{self, Origin, Outline, Role, STANDS_ALONE};
+use super::outline::{Item, Origin, Outline};
+use super::tree::Tree;
 use crate::model::{Case, Outcome, Status};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::{Claim, Head};
-use crate::readers::json::{self, Text};
+use crate::readers::json::{self, Json, Record, Text};
 use crate::readers::reject::Result;
 use crate::readers::source::Source;
 
@@ -24,13 +25,6 @@ fn recognises(head: &Head) -> bool {
 }
 
 #[derive(Deserialize)]
-struct Document<'a> {
-    status: Status,
-    #[serde(borrow)]
-    tests: Vec<Entry<'a>>,
-}
-
-#[derive(Deserialize)]
 #[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
 struct Entry<'a> {
     id: Text<'a>,
@@ -43,38 +37,48 @@ struct Entry<'a> {
     error: Text<'a>,
 }
 
+#[derive(Default)]
+struct Batch {
+    items: Vec<Item>,
+    shows_error: bool,
+}
+
 fn read(source: &Source) -> Result<Report> {
-    source.whole(|text| {
-        let mut items = Vec::new();
-        for document in json::documents::<Document>(text)? {
-            let shows_error = document
-                .tests
-                .iter()
-                .any(|entry| entry.status == Outcome::Error);
-            items
-                .open(Role::Root, "debrief")
-                .declare((document.status != Status::Pass && !shows_error).into());
-            for entry in document.tests {
-                let mut case = Case::new(&*entry.id, entry.status);
-                if entry.status >= Outcome::Fail {
-                    case.detail_mut().message = entry.error.to_string();
-                    case.detail_mut().text.extend(
-                        entry
-                            .location
-                            .filled()
-                            .map(|place| format!("Location: {place}")),
-                    );
-                }
-                items.case(
-                    Origin {
-                        class: STANDS_ALONE,
-                        file: &entry.source_file,
-                    },
-                    case,
-                );
-            }
-            items.push(super::outline::Item::Close);
+    let mut tree = Tree::default();
+    json::documents(source, |json| {
+        tree.document("debrief", |tree| read_run(json, tree))
+    })?;
+    Ok(tree.into_report())
+}
+
+fn read_run(json: &mut Json, tree: &mut Tree) -> Result<()> {
+    let mut status = Status::Pass;
+    let mut shows_error = false;
+    json.object_with(&["status", "tests"], |json, key| match key {
+        "status" => json.value_into(&mut status),
+        "tests" => json.records(read_entry, |batch| {
+            shows_error |= batch.shows_error;
+            tree.extend(batch.items)
+        }),
+        _ => json.skip(),
+    })?;
+    if status != Status::Pass && !shows_error {
+        tree.add(Item::Declared(1))?;
+    }
+    Ok(())
+}
+
+fn read_entry(record: &mut Record, batch: &mut Batch) -> Result<()> {
+    let entry: Entry = record.parse()?;
+    batch.shows_error |= entry.status == Outcome::Error;
+    let mut case = Case::new(entry.id.as_str(), entry.status);
+    if entry.status >= Outcome::Fail {
+        let detail = case.detail_mut();
+        detail.message = entry.error.into();
+        if !entry.location.is_empty() {
+            detail.text = format!("Location: {}", entry.location);
         }
-        outline::report(items)
-    })
+    }
+    batch.items.case(Origin::alone_in(&entry.source_file), case);
+    Ok(())
 }

@@ -2,18 +2,19 @@
 
 use serde::Deserialize;
 
-use super::outline::{self, Item, Origin, Outline, Role, STANDS_ALONE};
-use crate::model::{Case, Detail, Outcome};
+use super::outline::{Item, Origin, Outline};
+use super::tree::Tree;
+use crate::model::{Case, Outcome};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
-use crate::readers::json::{self, List, Text};
+use crate::readers::json::{self, Json, List, Record, Text};
 use crate::readers::number;
 use crate::readers::reject::{self, Result};
 use crate::readers::source::Source;
 
 pub const FORMAT: Format = Format {
     name: "rspec-json",
-    usual_names: &[],
+    usual_names: &["rspec.json"],
     openings: &["messages"],
     recognises,
     read,
@@ -22,15 +23,6 @@ pub const FORMAT: Format = Format {
 fn recognises(head: &Head) -> bool {
     head.has("examples")
         && (head.has("summary/example_count") || head.text.contains("\"full_description\""))
-}
-
-#[derive(Deserialize)]
-#[serde(bound(deserialize = "'de: 'a"))]
-struct Document<'a> {
-    #[serde(default)]
-    messages: List<Text<'a>>,
-    examples: Vec<Example<'a>>,
-    summary: Summary,
 }
 
 #[derive(Default, Deserialize)]
@@ -61,72 +53,52 @@ struct Exception<'a> {
 }
 
 fn read(source: &Source) -> Result<Report> {
-    let joined = |lines: &[Text]| {
-        lines
-            .iter()
-            .map(|line| &**line)
-            .collect::<Vec<_>>()
-            .join("\n")
+    let mut tree = Tree::default();
+    json::documents(source, |json| {
+        tree.document("rspec", |tree| read_run(json, tree))
+    })?;
+    Ok(tree.into_report())
+}
+
+fn read_run(json: &mut Json, tree: &mut Tree) -> Result<()> {
+    let mut messages = List::<String>::default();
+    let mut summary = Summary::default();
+    json.object_with(&["examples", "summary"], |json, key| match key {
+        "messages" => json.value_into(&mut messages),
+        "examples" => json.records(read_example, |items| tree.extend(items)),
+        "summary" => json.value_into(&mut summary),
+        _ => json.skip(),
+    })?;
+    if summary.errors_outside_of_examples_count > 0 {
+        let said = messages.join("\n");
+        tree.crash(&format!("an error occurred outside of examples.\n{said}"));
+    }
+    tree.add(Item::Declared(summary.failure_count))
+}
+
+fn read_example(record: &mut Record, items: &mut Vec<Item>) -> Result<()> {
+    let example: Example = record.parse()?;
+    let mut case = Case {
+        line: example.line_number,
+        seconds: example.run_time.and_then(number::duration),
+        ..Case::new(example.full_description.as_str(), Outcome::Pass)
     };
-    source.whole(|text| {
-        let mut items = Vec::new();
-        for Document {
-            messages,
-            examples,
-            summary,
-        } in json::documents(text)?
-        {
-            items
-                .open(Role::Root, "rspec")
-                .declare(summary.failure_count);
-            for example in examples {
-                let (outcome, detail) = match (&*example.status, example.exception) {
-                    ("passed", _) => (Outcome::Pass, None),
-                    ("pending", _) => (
-                        Outcome::Skip,
-                        Some(Detail {
-                            message: example.pending_message.into(),
-                            ..Detail::default()
-                        }),
-                    ),
-                    ("failed", exception) => {
-                        let Exception {
-                            class,
-                            message,
-                            backtrace,
-                        } = *exception.unwrap_or_default();
-                        let detail = Detail {
-                            kind: class.into(),
-                            message: message.into(),
-                            text: joined(&backtrace),
-                            ..Detail::default()
-                        };
-                        (Outcome::Fail, Some(detail))
-                    }
-                    (other, _) => return Err(reject::impossible("status", other)),
-                };
-                let case = Case {
-                    line: example.line_number,
-                    seconds: example.run_time.and_then(number::duration),
-                    detail: detail.map(Box::new),
-                    ..Case::new(&*example.full_description, outcome)
-                };
-                items.case(
-                    Origin {
-                        class: STANDS_ALONE,
-                        file: &example.file_path,
-                    },
-                    case,
-                );
-            }
-            if summary.errors_outside_of_examples_count > 0 {
-                items.push(Item::Crash(format!(
-                    "an error occurred outside of examples.\n{}",
-                    joined(&messages)
-                )));
-            }
-            items.push(Item::Close);
+    match example.status.as_str() {
+        "passed" => {}
+        "pending" => {
+            case.outcome = Outcome::Skip;
+            case.detail_mut().message = example.pending_message.into();
         }
-        outline::report(items)
-    })
+        "failed" => {
+            case.outcome = Outcome::Fail;
+            let exception = *example.exception.unwrap_or_default();
+            let detail = case.detail_mut();
+            detail.kind = exception.class.into();
+            detail.message = exception.message.into();
+            detail.text = exception.backtrace.join("\n");
+        }
+        other => return Err(reject::impossible("status", other)),
+    }
+    items.case(Origin::alone_in(&example.file_path), case);
+    Ok(())
 }

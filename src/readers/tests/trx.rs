@@ -1,19 +1,25 @@
 //! Visual Studio's TRX.
+//!
+//! Results come first, in the order in which they finished. Their classes come later, in the
+//! definitions that share their `testId`, so results are held until the end and then sorted.
 
-use std::borrow::Cow;
+use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use rustc_hash::FxHashMap;
 
-use super::detail::{add_output, read_message_and_stack, without_class};
-use super::outline::{self, Item, Origin, Outline, Role};
-use crate::model::{Case, Outcome};
+use super::allowance::Allowance;
+use super::detail::{add_output, attach, read_message_and_stack, without_class};
+use super::outline::{Item, Origin, Outline, Role};
+use super::tree::Tree;
+use crate::model::{Attached, Case, Outcome, ReportLimit};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
-use crate::readers::number;
 use crate::readers::reject::{self, Result};
 use crate::readers::source::Source;
 use crate::readers::xml::{self, Grammar, Node, Tag, Xml, unescape};
-use crate::text::hash;
+use crate::readers::{limits, number};
+use crate::{paths, text};
 
 pub const FORMAT: Format = Format {
     name: "trx",
@@ -29,98 +35,157 @@ const GRAMMAR: Grammar = Grammar {
 
 /// CppUnit's root has the same name.
 fn recognises(head: &Head) -> bool {
-    let signs = ["VisualStudio/TeamTest", "<Results", "<ResultSummary"];
-    head.root_is("TestRun") && signs.iter().any(|sign| head.text.contains(sign))
+    head.root_is("TestRun")
+        && head.mentions_any(&["VisualStudio/TeamTest", "<Results", "<ResultSummary"])
 }
 
-/// Results come in the order in which they finished; their classes come later, by `test`.
+/// A `testId`, hashed.
+type TestId = u64;
+
 enum Entry {
-    Result {
-        test: u64,
-        case: Case,
-    },
-    /// Neighbouring definitions of one class in one assembly, as escaped in the file.
-    Class {
-        name: String,
-        assembly: String,
-        tests: Vec<u64>,
-    },
+    Started(Timestamp),
+    /// The folder beside the report that holds the results' files.
+    Deployment(String),
+    Result(TestId, Case),
+    /// Neighbouring definitions of one class.
+    Definitions(Box<Class>, Vec<TestId>),
     Summary(Vec<Item>),
 }
 
+/// Ordered by assembly, then by name.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Class {
+    assembly: String,
+    name: String,
+}
+
 fn read(source: &Source) -> Result<Report> {
-    let entries = xml::items(source, &GRAMMAR, |xml, node, entries| {
-        let Node::Open(tag) = node else { return Ok(()) };
-        match tag.name {
-            "UnitTestResult" => entries.push(read_result(xml, &tag)?),
-            "UnitTest" => read_definition(xml, &tag, entries)?,
-            "ResultSummary" => entries.push(Entry::Summary(read_summary(xml, &tag)?)),
-            _ => {}
+    let mut run = Run::default();
+    xml::read(source, &GRAMMAR, visit, |entries| {
+        entries.into_iter().try_for_each(|entry| run.add(entry))
+    })?;
+    run.finish()
+}
+
+fn visit(xml: &mut Xml, node: Node, entries: &mut Vec<Entry>) -> Result<()> {
+    let Node::Open(tag) = node else { return Ok(()) };
+    match tag.name {
+        "UnitTestResult" => entries.push(read_result(xml, &tag)?),
+        "UnitTest" => read_definition(xml, &tag, entries)?,
+        "Times" => entries.extend(number::instant(&tag.text("start")?).map(Entry::Started)),
+        "Deployment" => entries.push(Entry::Deployment(tag.text("runDeploymentRoot")?.into())),
+        "ResultSummary" => entries.push(Entry::Summary(read_summary(xml, &tag)?)),
+        _ => {}
+    }
+    Ok(())
+}
+
+#[derive(Default)]
+struct Run {
+    started: Option<Timestamp>,
+    deployment: String,
+    allowance: Allowance,
+    results: Vec<(TestId, Case)>,
+    /// Each class, as it is written, with its number.
+    classes: BTreeMap<Class, usize>,
+    class_of: FxHashMap<TestId, usize>,
+    summary: Vec<Item>,
+}
+
+impl Run {
+    fn add(&mut self, entry: Entry) -> Result<()> {
+        match entry {
+            Entry::Started(instant) => self.started = self.started.or(Some(instant)),
+            Entry::Deployment(folder) => self.deployment = folder,
+            Entry::Result(test, mut case) => {
+                self.allowance.admit(&mut case)?;
+                self.place_attachments(&mut case);
+                self.results.push((test, case));
+            }
+            Entry::Definitions(class, tests) => {
+                if self.class_of.is_empty() {
+                    self.class_of.reserve(self.results.len());
+                }
+                let number = self.number_of(*class);
+                self.class_of
+                    .extend(tests.iter().map(|test| (*test, number)));
+                limits::check(ReportLimit::Cases, self.class_of.len())?;
+            }
+            Entry::Summary(items) => self.summary.extend(items),
         }
         Ok(())
-    })?;
-    let mut classes = vec![(String::new(), String::new(), Vec::new())];
-    let (mut class_at, mut class_of) = (FxHashMap::default(), FxHashMap::default());
-    let (mut results, mut summary) = (Vec::new(), Vec::new());
-    for entry in entries {
-        match entry {
-            Entry::Result { test, case } => results.push((test, case)),
-            Entry::Class {
-                name,
-                assembly,
-                tests,
-            } => {
-                let at =
-                    *class_at
-                        .entry((name, assembly))
-                        .or_insert_with_key(|(name, assembly)| {
-                            classes.push((assembly_name(assembly), class_name(name), Vec::new()));
-                            classes.len() - 1
-                        });
-                class_of.extend(tests.into_iter().map(|test| (test, at)));
+    }
+
+    fn number_of(&mut self, class: Class) -> usize {
+        let next = self.classes.len();
+        *self.classes.entry(class).or_insert(next)
+    }
+
+    fn place_attachments(&self, case: &mut Case) {
+        let details = case.detail.iter_mut();
+        for attachment in details.flat_map(|detail| &mut detail.attachments) {
+            if let Attached::Path(path) = &mut attachment.content
+                && !paths::is_absolute(path)
+                && !self.deployment.is_empty()
+            {
+                *path = format!("{}/In/{path}", self.deployment);
             }
-            Entry::Summary(items) => summary.extend(items),
         }
     }
-    for (test, case) in results {
-        classes[class_of.get(&test).copied().unwrap_or(0)]
-            .2
-            .push(case);
+
+    fn finish(mut self) -> Result<Report> {
+        let undefined = self.number_of(Class::default());
+        let mut cases_of = vec![Vec::new(); self.classes.len()];
+        for (test, case) in self.results {
+            cases_of[*self.class_of.get(&test).unwrap_or(&undefined)].push(case);
+        }
+        let classes = self.classes.into_iter();
+        let mut classes: Vec<_> = classes.map(|(class, nth)| (class.plain(), nth)).collect();
+        classes.sort();
+
+        let mut tree = Tree::by("trx");
+        for (class, nth) in classes {
+            tree.extend(class.items(std::mem::take(&mut cases_of[nth])))?;
+        }
+        tree.extend(self.summary)?;
+        let mut report = tree.finish();
+        report.started = self.started;
+        Ok(Report::Tests(report))
     }
-    classes.sort_by(|a, b| (&a.0, &a.1).cmp(&(&b.0, &b.1)));
-    let mut items = Vec::new();
-    items.open(Role::Root, "trx");
-    for (assembly, class, cases) in classes {
-        items.open(Role::Suite, &assembly);
-        for case in cases {
-            let name = without_class(&case.name, &class).into();
-            items.case(
-                Origin {
-                    class: &class,
-                    file: "",
-                },
-                Case { name, ..case },
-            );
+}
+
+impl Class {
+    /// From the attributes as they are written.
+    fn plain(&self) -> Self {
+        Self {
+            assembly: unescape(self.assembly.rsplit(['/', '\\']).next()).into(),
+            // Old versions append the assembly: `Shop.CartTests, Shop, Version=1.0`.
+            name: unescape(self.name.split(", ").next()).into(),
+        }
+    }
+
+    fn items(&self, cases: Vec<Case>) -> Vec<Item> {
+        let origin = Origin {
+            class: &self.name,
+            file: "",
+        };
+        let mut items = vec![Item::open(Role::Suite, &self.assembly)];
+        for mut case in cases {
+            let name = without_class(&case.name, &self.name);
+            if name.len() < case.name.len() {
+                case.name = name.into();
+            }
+            items.case(origin, case);
         }
         items.push(Item::Close);
+        items
     }
-    items.extend(summary);
-    outline::report(items)
-}
-
-/// Old versions append the assembly: `Shop.CartTests, Shop, Version=1.0`.
-fn class_name(raw: &str) -> String {
-    unescape(raw.split(", ").next()).into()
-}
-
-fn assembly_name(path: &str) -> String {
-    unescape(path.rsplit(['/', '\\']).next()).into()
 }
 
 fn read_result(xml: &mut Xml, element: &Tag) -> Result<Entry> {
-    let [test, name, outcome, duration] =
+    let [test, name, stated, duration] =
         element.attributes(["testId", "testName", "outcome", "duration"])?;
-    let status = match outcome.unwrap_or_default() {
+    let outcome = match stated.unwrap_or_default() {
         "Passed" | "PassedButRunAborted" | "Completed" | "Warning" => Outcome::Pass,
         "Failed" | "Error" | "Timeout" | "Aborted" | "" => Outcome::Fail,
         "NotExecuted" | "Inconclusive" | "NotRunnable" | "Pending" | "Disconnected"
@@ -129,52 +194,69 @@ fn read_result(xml: &mut Xml, element: &Tag) -> Result<Entry> {
     };
     let mut case = Case {
         seconds: duration.and_then(seconds),
-        ..Case::new(unescape(name), status)
+        ..Case::new(unescape(name), outcome)
     };
+    // The result, inner or not, that the elements met belong to.
+    let mut owner = *element;
     while let Some(tag) = xml.descendant(element)? {
         match tag.name {
+            "UnitTestResult" => owner = tag,
             // A data-driven parent may leave the reason to the inner result that failed.
-            "ErrorInfo" if status != Outcome::Pass && case.message().is_empty() => {
+            "ErrorInfo" if outcome != Outcome::Pass && case.message().is_empty() => {
                 read_message_and_stack(xml, &tag, case.detail_mut())?;
             }
             "StdOut" | "StdErr" if case.failed() => add_output(case.detail_mut(), &xml.text(&tag)?),
+            "ResultFile" if case.failed() => {
+                attach(case.detail_mut(), "", &result_file(&tag, &owner)?);
+            }
             _ => {}
         }
     }
-    if let Some(kind @ ("Timeout" | "Aborted")) = outcome {
+    if let Some(kind @ ("Timeout" | "Aborted")) = stated {
         case.detail_mut().kind = kind.into();
     }
-    Ok(Entry::Result {
-        test: hash(test),
-        case,
+    Ok(Entry::Result(text::hash(test), case))
+}
+
+/// A relative path starts at a folder of the result's own.
+fn result_file(file: &Tag, result: &Tag) -> Result<String> {
+    let path = file.text("path")?.replace('\\', "/");
+    let [folder, execution] = result.texts(["relativeResultsDirectory", "executionId"])?;
+    let folder = if folder.is_empty() { execution } else { folder };
+    Ok(if path.is_empty() || paths::is_absolute(&path) {
+        path
+    } else {
+        paths::join(&folder, &path)
     })
 }
 
 /// `hours:minutes:seconds`
 fn seconds(duration: &str) -> Option<f32> {
-    duration
-        .split(':')
-        .try_fold(0.0, |sum, part| Some(sum * 60.0 + number::seconds(part)?))
+    let mut parts = duration.split(':');
+    parts.try_fold(0.0, |sum, part| Some(sum * 60.0 + number::seconds(part)?))
 }
 
 fn read_definition(xml: &mut Xml, element: &Tag, entries: &mut Vec<Entry>) -> Result<()> {
     let [test] = element.attributes(["id"])?;
+    let test = text::hash(test);
     while let Some(tag) = xml.child(element)? {
-        if tag.name == "TestMethod" {
-            let [class, file] = tag
-                .attributes(["className", "codeBase"])?
-                .map(Option::unwrap_or_default);
-            match entries.last_mut() {
-                Some(Entry::Class {
-                    name,
-                    assembly,
-                    tests,
-                }) if name == class && assembly == file => tests.push(hash(test)),
-                _ => entries.push(Entry::Class {
-                    name: class.into(),
-                    assembly: file.into(),
-                    tests: vec![hash(test)],
-                }),
+        if tag.name != "TestMethod" {
+            continue;
+        }
+        let stated = tag.attributes(["className", "codeBase"])?;
+        let [name, assembly] = stated.map(Option::unwrap_or_default);
+        match entries.last_mut() {
+            Some(Entry::Definitions(class, tests))
+                if class.name == name && class.assembly == assembly =>
+            {
+                tests.push(test);
+            }
+            _ => {
+                let class = Class {
+                    assembly: assembly.into(),
+                    name: name.into(),
+                };
+                entries.push(Entry::Definitions(Box::new(class), vec![test]));
             }
         }
     }
@@ -182,40 +264,37 @@ fn read_definition(xml: &mut Xml, element: &Tag, entries: &mut Vec<Entry>) -> Re
 }
 
 fn read_summary(xml: &mut Xml, element: &Tag) -> Result<Vec<Item>> {
-    let [outcome] = element.texts(["outcome"])?;
-    let (mut failures, mut notes) = (u32::from(outcome == "Failed"), Vec::new());
+    let outcome = element.text("outcome")?;
+    let mut failures = u32::from(outcome == "Failed");
+    let mut notes = Vec::new();
     while let Some(tag) = xml.descendant(element)? {
         match tag.name {
             "Counters" => {
                 let counts = tag.attributes(["failed", "error", "timeout", "aborted"])?;
-                let counts = counts
-                    .into_iter()
-                    .filter_map(|count| number::count(count?).ok());
-                failures = failures.max(counts.fold(0, u32::saturating_add));
+                failures = failures.max(number::declared(counts));
             }
-            // xUnit echoes each ordinary failure here.
-            "RunInfo" => notes
-                .extend(Some(xml.text(&tag)?).filter(|note| !note.trim_end().ends_with("[FAIL]"))),
+            "RunInfo" => {
+                let note = xml.text(&tag)?;
+                // xUnit echoes each ordinary failure here.
+                if !note.trim_end().ends_with("[FAIL]") {
+                    notes.push(note);
+                }
+            }
             _ => {}
         }
     }
-    let says_aborted = |note: &&String| {
-        ["run was aborted", "run aborted"]
-            .iter()
-            .any(|s| note.to_lowercase().contains(s))
+    let said = if let Some(note) = notes.iter().find(|note| says_aborted(note)) {
+        Item::Crash(note.trim().into())
+    } else if matches!(&*outcome, "Aborted" | "Error" | "Timeout") {
+        let notes = notes.join("\n");
+        Item::Crash(format!("the run's outcome is {outcome}.\n{notes}"))
+    } else {
+        Item::Output(notes.join("\n"))
     };
-    let crash = notes
-        .iter()
-        .find(says_aborted)
-        .map(|note| Cow::from(note.trim()))
-        .or_else(|| {
-            let stopped = matches!(&*outcome, "Aborted" | "Error" | "Timeout");
-            stopped.then(|| format!("the run's outcome is {outcome}.\n{}", notes.join("\n")).into())
-        });
-    let mut items = vec![crash.map_or_else(
-        || Item::Output(notes.join("\n")),
-        |reason| Item::Crash(reason.into()),
-    )];
-    items.declare(failures);
-    Ok(items)
+    Ok(vec![said, Item::Declared(failures)])
+}
+
+fn says_aborted(note: &str) -> bool {
+    let note = note.to_lowercase();
+    note.contains("run was aborted") || note.contains("run aborted")
 }

@@ -1,32 +1,30 @@
-//! A cursor over quick-xml that borrows from the text and checks that a document is whole.
+//! A cursor over quick-xml that borrows from the text, and checks that tags match.
+//!
+//! The text may be a piece from the middle of a document. What it cannot check by itself, it
+//! hands back as [`Edges`].
 
 use std::borrow::Cow;
 
 use quick_xml::errors::{Error, SyntaxError};
-use quick_xml::events::attributes::Attributes;
 use quick_xml::events::{BytesStart, Event};
 
-use super::text::{Content, unescape};
-use crate::model::Rejection;
+use super::tag::Tag;
+use super::text::Content;
+use crate::model::{Rejection, ReportLimit};
 use crate::readers::reject::{self, Result};
-use crate::readers::source::Piece;
+use crate::readers::{excerpt, limits};
 
-pub const MAX_NESTING: usize = 100;
 /// For elements of any kind. NUnit 2 takes two for each suite.
-pub(super) const MAX_DEPTH: usize = 3 * MAX_NESTING;
+pub const MAX_DEPTH: usize = 3 * limits::most(ReportLimit::Nesting);
+const MAX_NAME_BYTES: usize = 60;
 
 pub fn root(text: &str) -> Option<Tag<'_>> {
-    let mut xml = Xml::new(text, "", None);
+    let mut xml = Xml::new(text, "", true);
     xml.allow_entities = true;
     match xml.next() {
         Ok(Some(Node::Open(tag))) => Some(tag),
         _ => None,
     }
-}
-
-/// Checks that a text is well-formed.
-pub fn check(text: &str) -> Result<()> {
-    Xml::new(text, "", None).walk(|_, _| Ok(()))
 }
 
 pub enum Node<'a> {
@@ -35,62 +33,42 @@ pub enum Node<'a> {
     Close(&'a str),
 }
 
-#[derive(Clone, Copy)]
-pub struct Tag<'a> {
-    pub name: &'a str,
-    /// The name and the attributes.
-    content: &'a str,
-    depth: usize,
+/// What a piece leaves for its neighbours to match.
+#[derive(Default)]
+pub struct Edges {
+    /// Each with its offset.
+    pub loose: Vec<(Loose, usize)>,
+    pub left_open: Vec<String>,
+    /// How many levels of the nesting element it reaches below the one at which it starts.
+    pub deepest: usize,
 }
 
-impl<'a> Tag<'a> {
-    /// The values of the attributes called `names`, still escaped.
-    #[inline]
-    pub fn attributes<const N: usize>(&self, names: [&str; N]) -> Result<[Option<&'a str>; N]> {
-        let mut values = [None; N];
-        // Repeats are caught below, without the list of keys that quick-xml would allocate.
-        for attribute in Attributes::new(self.content, self.name.len()).with_checks(false) {
-            let attribute = attribute.map_err(|fault| self.malformed(fault))?;
-            let wanted = names.iter().position(|name| *name == attribute.key.0);
-            if let (Some(at), Cow::Borrowed(value)) = (wanted, attribute.value)
-                && values[at].replace(value).is_some()
-            {
-                return Err(self.malformed(format_args!("{} is given twice", names[at])));
-            }
-        }
-        Ok(values)
-    }
-
-    /// The values of the attributes called `names`, unescaped, and empty where absent.
-    pub fn texts<const N: usize>(&self, names: [&str; N]) -> Result<[Cow<'a, str>; N]> {
-        Ok(self.attributes(names)?.map(unescape))
-    }
-
-    #[cold]
-    fn malformed(&self, fault: impl std::fmt::Display) -> Rejection {
-        reject::malformed("XML", format_args!("in <{}>, {fault}", self.name))
-    }
+/// Something that is sound or not by what earlier pieces left open.
+pub enum Loose {
+    End(String),
+    Declaration,
 }
 
 pub struct Xml<'a> {
     text: &'a str,
-    piece: Option<&'a Piece<'a>>,
+    starts_document: bool,
     reader: quick_xml::Reader<&'a [u8]>,
-    pub(super) open: Vec<&'a str>,
+    open: Vec<&'a str>,
     /// The innermost open element is an empty one, whose `Close` is due.
     in_empty: bool,
-    /// End tags whose start must be in an earlier piece.
-    pub(super) stray_ends: Vec<String>,
-    /// A declaration or the start of the text promises an element that has not come yet.
+    /// A declaration or the start of the document promises an element that has not come yet.
     awaits_root: bool,
     allow_entities: bool,
     nesting: &'static str,
-    nested: usize,
-    pub(super) deepest: usize,
+    /// Below zero once a piece has closed more than it opened.
+    nested: isize,
+    /// How many elements of earlier pieces it has closed.
+    closed_earlier: usize,
+    edges: Edges,
 }
 
 impl<'a> Xml<'a> {
-    pub(super) fn new(text: &'a str, nesting: &'static str, piece: Option<&'a Piece<'a>>) -> Self {
+    pub(super) fn new(text: &'a str, nesting: &'static str, starts_document: bool) -> Self {
         let text = text.trim_start_matches('\u{FEFF}');
         let mut reader = quick_xml::Reader::from_str(text);
         let config = reader.config_mut();
@@ -101,16 +79,16 @@ impl<'a> Xml<'a> {
         config.allow_unmatched_ends = true;
         Self {
             text,
-            piece,
+            starts_document,
             reader,
             open: Vec::new(),
             in_empty: false,
-            stray_ends: Vec::new(),
-            awaits_root: true,
+            awaits_root: starts_document,
             allow_entities: false,
             nesting,
             nested: 0,
-            deepest: 0,
+            closed_earlier: 0,
+            edges: Edges::default(),
         }
     }
 
@@ -128,52 +106,64 @@ impl<'a> Xml<'a> {
     }
 
     /// The next element directly inside `parent`.
+    #[inline]
     pub fn child(&mut self, parent: &Tag) -> Result<Option<Tag<'a>>> {
         loop {
             match self.descendant(parent)? {
-                Some(tag) if tag.depth > parent.depth + 1 => {}
+                Some(tag) if !tag.is_child_of(parent) => {}
                 found => return Ok(found),
             }
         }
     }
 
     /// Consumes an element that has just opened.
+    #[inline]
+    pub fn skip(&mut self, element: &Tag) -> Result<()> {
+        while self.descendant(element)?.is_some() {}
+        Ok(())
+    }
+
+    /// Consumes an element that has just opened, and gives its markup.
     pub fn content(&mut self, element: &Tag) -> Result<Content<'a>> {
         let start = self.position();
-        while self.descendant(element)?.is_some() {}
+        self.skip(element)?;
         let with_end_tag = self.text.get(start..self.position()).unwrap_or_default();
-        Ok(Content(
-            memchr::memrchr(b'<', with_end_tag.as_bytes()).map_or("", |end| &with_end_tag[..end]),
-        ))
+        let end = memchr::memrchr(b'<', with_end_tag.as_bytes());
+        Ok(Content::of(&with_end_tag[..end.unwrap_or(0)]))
     }
 
     /// Consumes an element that has just opened, and gives its text.
-    pub fn text(&mut self, element: &Tag) -> Result<String> {
+    pub fn text(&mut self, element: &Tag) -> Result<Cow<'a, str>> {
         Ok(self.content(element)?.text())
     }
 
-    /// Counts instrumented lines against the report's limit.
-    pub fn mark(&self, lines: usize) -> Result<()> {
-        self.piece.map_or(Ok(()), |piece| piece.mark(lines))
+    /// Gives `visit` each node to the end of the text, and places any fault.
+    pub(super) fn walk(
+        mut self,
+        visit: impl FnMut(&mut Self, Node<'a>) -> Result<()>,
+    ) -> Result<Edges> {
+        if let Err(fault) = self.visit_all(visit) {
+            return Err(fault.at(self.text, self.position()));
+        }
+        self.edges.left_open = self.open.into_iter().map(str::to_owned).collect();
+        Ok(self.edges)
     }
 
-    pub(super) fn walk(
+    fn visit_all(
         &mut self,
         mut visit: impl FnMut(&mut Self, Node<'a>) -> Result<()>,
     ) -> Result<()> {
-        let mut to_the_end = || {
-            while let Some(node) = self.next()? {
-                visit(self, node)?;
-            }
-            let is_whole = self
-                .piece
-                .is_none_or(|piece| piece.is_first && piece.is_last);
-            if self.awaits_root || (is_whole && !self.open.is_empty()) {
-                return Err(self.cut_short());
-            }
-            Ok(())
-        };
-        to_the_end().map_err(|rejection| rejection.at(self.text, self.position()))
+        let mut records = 0;
+        while let Some(node) = self.next()? {
+            // Only a piece with no seam in it can have this many.
+            records += usize::from(matches!(node, Node::Open(_)));
+            limits::check(ReportLimit::Cases, records)?;
+            visit(self, node)?;
+        }
+        if self.awaits_root {
+            return Err(self.cut_short());
+        }
+        Ok(())
     }
 
     #[inline]
@@ -183,16 +173,14 @@ impl<'a> Xml<'a> {
         }
         loop {
             match self.reader.read_event() {
-                Ok(Event::Start(tag)) => return self.open(&tag, ">".len()),
+                Ok(Event::Start(tag)) => return self.open(&tag, ">".len()).map(Some),
                 Ok(Event::Empty(tag)) => {
                     self.in_empty = true;
-                    return self.open(&tag, "/>".len());
+                    return self.open(&tag, "/>".len()).map(Some);
                 }
-                Ok(Event::End(tag)) => return self.close(&tag),
+                Ok(Event::End(tag)) => return self.close(&tag).map(Some),
                 Ok(Event::Eof) => return Ok(None),
-                // A second run that appended to a file which the first left unfinished.
-                Ok(Event::Decl(_)) if !self.open.is_empty() => return Err(self.cut_short()),
-                Ok(Event::Decl(_)) => self.awaits_root = true,
+                Ok(Event::Decl(_)) => self.start_document()?,
                 Ok(Event::DocType(doctype))
                     if doctype.contains("<!ENTITY") && !self.allow_entities =>
                 {
@@ -207,58 +195,72 @@ impl<'a> Xml<'a> {
         }
     }
 
+    fn start_document(&mut self) -> Result<()> {
+        if let Some(name) = self.open.last() {
+            return Err(Rejection::StartsOver(inside(name)));
+        }
+        if !self.starts_document {
+            self.edges.loose.push((Loose::Declaration, self.position()));
+        }
+        self.awaits_root = true;
+        Ok(())
+    }
+
     #[inline]
-    fn open(&mut self, tag: &BytesStart, closer: usize) -> Result<Option<Node<'a>>> {
+    fn open(&mut self, tag: &BytesStart, closer: usize) -> Result<Node<'a>> {
         // The event borrows from the text for as long as it lives; this slice borrows for longer.
         let end = self.position() - closer;
         let content = self.text.get(end - tag.len()..end).unwrap_or_default();
         let name = content.get(..tag.name().0.len()).unwrap_or_default();
         let depth = self.open.len();
+        if depth > MAX_DEPTH {
+            return Err(Rejection::TooLarge(ReportLimit::Nesting));
+        }
         self.open.push(name);
         self.awaits_root = false;
         if name == self.nesting {
             self.nested += 1;
-            self.deepest = self.deepest.max(self.nested);
+            let level = usize::try_from(self.nested).unwrap_or(0);
+            limits::check(ReportLimit::Nesting, level)?;
+            self.edges.deepest = self.edges.deepest.max(level);
         }
-        if self.nested > MAX_NESTING || depth > MAX_DEPTH {
-            return Err(reject::too_deep());
-        }
-        Ok(Some(Node::Open(Tag {
+        Ok(Node::Open(Tag {
             name,
             content,
             depth,
-        })))
+        }))
     }
 
-    fn close(&mut self, name: &str) -> Result<Option<Node<'a>>> {
+    #[inline]
+    fn close(&mut self, name: &str) -> Result<Node<'a>> {
         match self.pop() {
-            Some(open) if open == name => Ok(Some(Node::Close(open))),
-            Some(open) => Err(reject::malformed(
-                "XML",
-                format_args!("</{name}> closes <{open}>"),
-            )),
-            None if self.piece.is_none_or(|piece| piece.is_first) => Err(reject::malformed(
-                "XML",
-                format_args!("</{name}> closes nothing"),
-            )),
-            None => {
-                self.stray_ends.push(name.to_owned());
-                let before = self
-                    .text
-                    .get(..self.position() - ">".len())
-                    .unwrap_or_default()
-                    .trim_end();
-                Ok(Some(Node::Close(
-                    before.get(before.len() - name.len()..).unwrap_or_default(),
-                )))
-            }
+            Some(open) if open == name => Ok(Node::Close(open)),
+            Some(open) => Err(closes_other(name, open)),
+            None if self.starts_document => Err(closes_nothing(name)),
+            None => self.close_earlier(name),
         }
+    }
+
+    /// For an end tag whose start must be in an earlier piece.
+    #[cold]
+    fn close_earlier(&mut self, name: &str) -> Result<Node<'a>> {
+        self.closed_earlier += 1;
+        if self.closed_earlier > MAX_DEPTH {
+            return Err(closes_nothing(name));
+        }
+        let end = self.position();
+        self.edges.loose.push((Loose::End(name.to_owned()), end));
+        self.nested -= isize::from(name == self.nesting);
+        let before = self.text.get(..end - ">".len()).unwrap_or_default();
+        let before = before.trim_end();
+        let name = before.get(before.len().saturating_sub(name.len())..);
+        Ok(Node::Close(name.unwrap_or_default()))
     }
 
     #[inline]
     fn pop(&mut self) -> Option<&'a str> {
         let name = self.open.pop()?;
-        self.nested -= usize::from(name == self.nesting);
+        self.nested -= isize::from(name == self.nesting);
         Some(name)
     }
 
@@ -269,10 +271,23 @@ impl<'a> Xml<'a> {
     #[cold]
     fn cut_short(&self) -> Rejection {
         match self.open.last() {
-            Some(name) => {
-                reject::cut_short(format_args!("inside <{}>", crate::text::head(name, 60)))
-            }
-            None => reject::cut_short("before its root element"),
+            Some(name) => reject::cut_short(inside(name)),
+            None if self.awaits_root => reject::cut_short("before its root element"),
+            None => reject::cut_short("inside a tag"),
         }
     }
+}
+
+pub fn inside(name: &str) -> String {
+    format!("inside <{}>", excerpt::start(name, MAX_NAME_BYTES))
+}
+
+#[cold]
+pub fn closes_other(name: &str, open: &str) -> Rejection {
+    reject::malformed("XML", format_args!("</{name}> closes <{open}>"))
+}
+
+#[cold]
+pub fn closes_nothing(name: &str) -> Rejection {
+    reject::malformed("XML", format_args!("</{name}> closes nothing"))
 }

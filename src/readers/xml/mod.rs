@@ -1,9 +1,11 @@
 //! What the XML formats share, on top of quick-xml.
 
 mod cursor;
-mod pieces;
+mod document;
+mod tag;
 mod text;
 
-pub use cursor::{MAX_NESTING, Node, Tag, Xml, check, root};
-pub use pieces::{Grammar, items};
+pub use cursor::{Node, Xml, root};
+pub use document::{Grammar, check, read};
+pub use tag::Tag;
 pub use text::{Content, unescape};

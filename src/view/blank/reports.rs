@@ -21,7 +21,7 @@ blank_fields!(LaterFailure {
 });
 blank_fields!(Attachment { name, content });
 blank_fields!(Advisory { title, link });
-blank_fields!(FileCoverage { path, module } no_text { lines, line_totals, functions, branches });
+blank_fields!(FileCoverage { path, module } no_text { lines, line_totals, functions, branches, ignored });
 
 impl Blank for Attached {
     fn blank(&mut self, secrets: &Secrets) {
@@ -56,6 +56,7 @@ impl Blank for Suite {
             file,
             ancestors,
             host,
+            element: _,
             cases,
         } = self;
         let labels = [scope, class, file, host];

@@ -46,7 +46,7 @@ pub fn lcov(path: &str, hits: &str) -> String {
     format!("SF:{path}\n{}end_of_record\n", lines.collect::<String>())
 }
 
-/// Each package is `name@version`; each finding is its id, severity and package.
+/// A scan. Each package is `name@version`; each finding is its id, severity and package.
 pub fn cyclonedx(packages: &[&str], findings: &[(&str, &str, &str)]) -> String {
     let components = packages.iter().map(|package| {
         let (name, version) = package.split_once('@').unwrap();
@@ -54,7 +54,7 @@ pub fn cyclonedx(packages: &[&str], findings: &[(&str, &str, &str)]) -> String {
     });
     let findings = findings.iter().map(|(id, severity, package)| json!({ "id": id, "ratings": [{ "severity": severity }], "affects": [{ "ref": package }] }));
     bom(
-        json!({ "components": components.collect::<Value>(), "vulnerabilities": findings.collect::<Value>() }),
+        json!({ "metadata": { "tools": [{ "name": "grype" }] }, "components": components.collect::<Value>(), "vulnerabilities": findings.collect::<Value>() }),
     )
 }
 
