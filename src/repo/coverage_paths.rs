@@ -32,7 +32,7 @@ pub fn map<'r>(
     report: &CoverageReport,
     context: &Context,
 ) -> Vec<Option<File<'r>>> {
-    let sources = Sources::new(resolver, &report.sources);
+    let sources = Sources::new(resolver, &report.sources, *context);
     let files = report.files.par_iter().with_min_len(PATHS_PER_TASK);
     let mut mappings: Vec<_> = files
         .map(|file| {
@@ -42,7 +42,7 @@ pub fn map<'r>(
                 .as_deref()
                 .and_then(|name| resolver.component_called(name));
             let context = module.map_or(*context, Context::at);
-            let found = match sources.look_up(&stated, &context) {
+            let found = match sources.look_up(&stated) {
                 Lookup::Found(found) => Some(found),
                 Lookup::Ambiguous => None,
                 Lookup::Unknown => resolver.resolve(&stated, &context),

@@ -3,6 +3,10 @@
 //! With the sources `/ci/api/src` and `/ci/web/src`, the path `cart.py` is tried below each. A merged
 //! report can have a thousand, so there the files that end in `cart.py` say which are worth trying.
 
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
 use super::ranking::{Context, Match};
 use super::resolve::Resolver;
 use super::suffix::{narrow, reverse};
@@ -13,13 +17,17 @@ const FEW: usize = 4;
 
 pub struct Sources<'a, 's> {
     resolver: Resolver<'a>,
+    context: Context<'s>,
     stated: &'s [String],
     /// Each stated source, read backwards.
     reversed: Vec<String>,
     /// The places of the distinct sources, in order of `reversed`.
     order: Vec<usize>,
+    /// What was found for paths that many sources could hold: each of them lists an `__init__.py`.
+    crowded: Mutex<FxHashMap<String, Lookup<'a>>>,
 }
 
+#[derive(Clone, Copy)]
 pub enum Lookup<'a> {
     Found(Match<'a>),
     /// The sources lead to two files.
@@ -29,7 +37,7 @@ pub enum Lookup<'a> {
 }
 
 impl<'a, 's> Sources<'a, 's> {
-    pub fn new(resolver: Resolver<'a>, stated: &'s [String]) -> Self {
+    pub fn new(resolver: Resolver<'a>, stated: &'s [String], context: Context<'s>) -> Self {
         let reversed: Vec<_> = stated
             .iter()
             .map(|source| reverse(&paths::normalise(source)))
@@ -41,20 +49,37 @@ impl<'a, 's> Sources<'a, 's> {
         order.dedup_by_key(|at| &stated[*at]);
         Self {
             resolver,
+            context,
             stated,
             reversed,
             order,
+            crowded: Mutex::default(),
         }
     }
 
-    pub fn look_up(&self, path: &str, context: &Context) -> Lookup<'a> {
+    pub fn look_up(&self, path: &str) -> Lookup<'a> {
         if self.order.is_empty() || paths::is_absolute(path) {
             return Lookup::Unknown;
         }
+        if self.order.len() <= FEW {
+            return self.try_each(&self.order, path);
+        }
+        let crowded = || self.crowded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = crowded().get(path) {
+            return *known;
+        }
         let worth_trying = self.worth_trying(path);
-        let matches: Vec<_> = worth_trying
+        let lookup = self.try_each(&worth_trying, path);
+        if worth_trying.len() > FEW {
+            crowded().insert(path.into(), lookup);
+        }
+        lookup
+    }
+
+    fn try_each(&self, sources: &[usize], path: &str) -> Lookup<'a> {
+        let matches: Vec<_> = sources
             .iter()
-            .filter_map(|at| self.below(&self.stated[*at], path, context))
+            .filter_map(|at| self.below(&self.stated[*at], path))
             .collect();
         let Some(best) = matches.iter().max_by_key(|found| found.shared) else {
             return Lookup::Unknown;
@@ -69,20 +94,20 @@ impl<'a, 's> Sources<'a, 's> {
         }
     }
 
-    fn below(&self, source: &str, path: &str, context: &Context) -> Option<Match<'a>> {
+    fn below(&self, source: &str, path: &str) -> Option<Match<'a>> {
         let joined = format!("{source}/{path}");
         let own_segments = paths::segment_count(path);
         self.resolver
-            .resolve(&paths::normalise(&joined), context)
+            .resolve(&paths::normalise(&joined), &self.context)
             .filter(|found| {
                 let source_is_the_checkout =
-                    || found.shared == own_segments && found.base() == context.component;
+                    || found.shared == own_segments && found.base() == self.context.component;
                 found.shared > own_segments || source_is_the_checkout()
             })
     }
 
     fn worth_trying(&self, path: &str) -> Vec<usize> {
-        if self.order.len() <= FEW || path.starts_with("..") {
+        if path.starts_with("..") {
             return self.order.clone();
         }
         let own_segments = paths::segment_count(path);
@@ -135,8 +160,8 @@ mod tests {
             let stated: Vec<_> = (0..20)
                 .map(|nth| format!("{checkout}/p{nth}/src"))
                 .collect();
-            let sources = Sources::new(resolver, &stated);
-            let look_up = |path| sources.look_up(path, &Context::default());
+            let sources = Sources::new(resolver, &stated, Context::default());
+            let look_up = |path| sources.look_up(path);
             assert!(
                 matches!(look_up("cart.py"), Lookup::Found(found) if found.file.path() == "p7/src/cart.py")
             );
