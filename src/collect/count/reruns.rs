@@ -20,6 +20,9 @@ use crate::paths;
 /// Words by which a file's name says that it is a rerun.
 const RERUN_WORDS: [&str; 2] = ["rerun", "retry"];
 
+/// A rerun is of one of the last few runs in which its first test failed.
+const MAX_RUNS_BACK: usize = 16;
+
 pub fn fold(reports: &mut [PlacedReport]) {
     fold_bazels(reports);
     let mut neighbours = BTreeMap::<(String, &str), Vec<usize>>::new();
@@ -142,7 +145,10 @@ fn attempts_in(
     let ran: Vec<_> = ran
         .map(|((suite, case), place)| Some((failures.get(&Test::of(suite, case))?, place)))
         .collect::<Option<_>>()?;
-    let mut firsts = ran.first()?.0.iter().rev().map(|failure| failure.report);
+    let latest_first = ran.first()?.0.iter().rev();
+    let mut firsts = latest_first
+        .take(MAX_RUNS_BACK)
+        .map(|failure| failure.report);
     firsts.find_map(|first| {
         // Where every test failed, another leg would look just the same.
         let is_marked = is_named_rerun(rerun) || dotnet_attempt(&reports[first].path).is_some();
@@ -157,7 +163,7 @@ fn attempts_in(
         let pairs = ran.iter().map(|(failures, later)| {
             let failure = failures
                 .iter()
-                .find(|failure| failure.report == first && taken.insert(**failure))?;
+                .rfind(|failure| failure.report == first && taken.insert(**failure))?;
             Some((*failure, *later))
         });
         let pairs = pairs.collect::<Option<_>>()?;
