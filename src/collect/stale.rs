@@ -28,6 +28,9 @@ const COARSE_CLOCK: Duration = Duration::from_secs(2);
 /// Other file systems read a clock that lags by a tick.
 const CLOCK_TICK: Duration = Duration::from_millis(20);
 
+/// Below a folder whose name ends so, Bazel has one for each target.
+const BAZEL_RESULTS: &str = "testlogs";
+
 pub struct Staleness<'a> {
     pub repo: &'a Repo,
     pub ending: Option<&'a Ending>,
@@ -62,13 +65,13 @@ impl Staleness<'_> {
             let kinds = candidates.iter().zip(&readings);
             let has_fresh: FxHashSet<_> = kinds
                 .filter_map(|(candidate, reading)| {
-                    Some((self.component(candidate), reading.kind()?))
+                    Some((self.unit_of_work(candidate), reading.kind()?))
                 })
                 .collect();
             let is_up_to_date = |candidate: &Candidate, report: &Report| {
                 self.tests_succeeded()
                     && passes(report)
-                    && !has_fresh.contains(&(self.component(candidate), report.kind()))
+                    && !has_fresh.contains(&(self.unit_of_work(candidate), report.kind()))
             };
             read_again(
                 &mut readings,
@@ -118,6 +121,16 @@ impl Staleness<'_> {
 
     fn component(&self, candidate: &Candidate) -> &str {
         self.repo.component_of(paths::split(&candidate.path).0)
+    }
+
+    /// What a build tool either runs again or finds up to date: a component, or one of Bazel's targets.
+    fn unit_of_work<'c>(&'c self, candidate: &'c Candidate) -> &'c str {
+        let folder = paths::split(&candidate.path).0;
+        if folder.split('/').any(|name| name.ends_with(BAZEL_RESULTS)) {
+            folder
+        } else {
+            self.component(candidate)
+        }
     }
 
     /// When a tracked file of a component was last written. Those of the components inside it count,

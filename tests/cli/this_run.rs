@@ -237,6 +237,17 @@ fn a_report_that_the_build_found_up_to_date_counts() {
 }
 
 #[test]
+fn bazel_finds_each_target_up_to_date_by_itself() {
+    let cached = "../cache/testlogs/cart/test.xml";
+    let workspace = Workspace::with(&[("BUILD", ""), (cached, &green())]);
+    commit(&workspace, &["BUILD"], days_ago(1));
+    set_time(&workspace, cached, days_ago(7));
+    workspace.file("../cache/testlogs/tax/test.xml", junit(&[pass("rounds")]));
+    let run = workspace.run(&["../cache/testlogs", "--test-outcome", "success"]);
+    assert_eq!(run.is("pass").counts(), [2, 0, 0]);
+}
+
+#[test]
 fn a_report_is_not_stale_if_its_commit_or_its_files_are_older() {
     let report = "api/target/TEST-Old.xml";
     // Downloaded into a fresh clone.
