@@ -42,8 +42,11 @@ const RESULTS_FOLDER: &str = "test-output";
 pub fn may_be_report(path: &str) -> bool {
     static OTHER: LazyLock<FxHashSet<&str>> =
         LazyLock::new(|| OTHER_EXTENSIONS.split_whitespace().collect());
+    if OTHER.contains(paths::extension(path)) {
+        return false;
+    }
     let name = paths::split(path).1;
-    !OTHER.contains(paths::extension(name)) && !OTHER_NAMES.contains(&name) && !is_temporary(name)
+    !OTHER_NAMES.contains(&name) && !is_temporary(name)
 }
 
 pub fn is_temporary(name: &str) -> bool {

@@ -9,7 +9,7 @@ use std::hash::Hasher;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::tree::{File, Tree};
 use crate::paths;
@@ -19,14 +19,16 @@ pub struct SuffixIndex {
     reversed: Vec<String>,
     /// By name, then by reversed folder.
     entries: Vec<FileRef>,
-    /// By the hash of a name.
-    names: FxHashMap<u64, Range<usize>>,
+    /// By the hash of a name, its place in `ranges`.
+    names: FxHashMap<u64, usize>,
+    /// For each name, its files in `entries`.
+    ranges: Vec<Range<usize>>,
     /// Ranges of `entries` again, in order of path. Each is sorted when first needed.
     in_path_order: Mutex<FxHashMap<Range<usize>, Arc<[FileRef]>>>,
 }
 
 /// A file by its place in the tree. These sort like their folders' paths.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FileRef {
     folder: u32,
     file: u32,
@@ -51,30 +53,45 @@ impl SuffixIndex {
             .collect();
         let mut folders: Vec<_> = (0_u32..).zip(&tree.folders).collect();
         folders.sort_unstable_by_key(|(at, _)| &reversed[*at as usize]);
-        let mut hashed =
-            Vec::with_capacity(tree.folders.iter().map(|folder| folder.files.len()).sum());
+        let file_count = tree.folders.iter().map(|folder| folder.files.len()).sum();
+
+        // A counting sort by name, which keeps the order of the folders. First, number the names.
+        let mut names = FxHashMap::with_capacity_and_hasher(file_count, FxBuildHasher);
+        let mut counts = Vec::new();
+        let mut files = Vec::with_capacity(file_count);
         for (folder, listing) in folders {
-            let files = (0..).zip(&listing.files);
-            hashed.extend(files.map(|(file, name)| (name_hash(name), FileRef { folder, file })));
+            for (file, name) in (0..).zip(&listing.files) {
+                let number = *names.entry(name_hash(name)).or_insert_with(|| {
+                    counts.push(0);
+                    counts.len() - 1
+                });
+                counts[number] += 1;
+                files.push((number, FileRef { folder, file }));
+            }
         }
-        hashed.sort_by_key(|(hash, _)| *hash);
-        let mut start = 0;
-        let names = hashed.chunk_by(|a, b| a.0 == b.0).map(|namesakes| {
-            let range = start..start + namesakes.len();
-            start = range.end;
-            (namesakes[0].0, range)
-        });
+        let mut total = 0;
+        let mut ranges = Vec::with_capacity(counts.len());
+        for count in counts {
+            ranges.push(total..total);
+            total += count;
+        }
+        let mut entries = vec![FileRef::default(); file_count];
+        for (number, file) in files {
+            entries[ranges[number].end] = file;
+            ranges[number].end += 1;
+        }
         Self {
             reversed,
-            names: names.collect(),
-            entries: hashed.iter().map(|(_, file)| *file).collect(),
+            entries,
+            names,
+            ranges,
             in_path_order: Mutex::default(),
         }
     }
 
     /// All files called `name`, and perhaps a few whose names only hash alike.
     pub fn named(&self, name: &str) -> Option<Namesakes<'_>> {
-        let range = self.names.get(&name_hash(name))?.clone();
+        let range = self.ranges[*self.names.get(&name_hash(name))?].clone();
         Some(Namesakes {
             index: self,
             range,
