@@ -16,7 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidate::{Candidate, last_written};
 use super::read::{Age, Reader, Reading};
-use crate::model::{Ending, Outcome, StepOutcome};
+use crate::model::{Ending, Omission, Outcome, StepOutcome};
 use crate::paths;
 use crate::readers::Report;
 use crate::repo::{Folder, Repo};
@@ -25,8 +25,6 @@ use crate::repo::{Folder, Repo};
 const FIRST_REAL_TIME: Duration = Duration::from_secs(347_155_200);
 /// Archives and some file systems round times down to this.
 const COARSE_CLOCK: Duration = Duration::from_secs(2);
-/// Other file systems read a clock that lags by a tick.
-const CLOCK_TICK: Duration = Duration::from_millis(20);
 
 /// Below a folder whose name ends so, Bazel has one for each target.
 const BAZEL_RESULTS: &str = "testlogs";
@@ -81,6 +79,7 @@ impl Staleness<'_> {
                 Age::Stale(&is_up_to_date),
             );
         }
+        self.leave_out_older_than_command(&mut readings);
         readings
     }
 
@@ -144,6 +143,29 @@ impl Staleness<'_> {
         }
         own
     }
+
+    /// A command that failed is not accounted for by a report that it did not write. If it succeeded,
+    /// such a report counts: an earlier step may have written it.
+    fn leave_out_older_than_command(&self, readings: &mut [Reading]) {
+        let Some(started) = self.ending.and_then(Ending::started) else {
+            return;
+        };
+        if self.tests_succeeded() {
+            return;
+        }
+        for reading in readings {
+            if let Reading::Tests(report) = reading
+                && last_written(&report.disk).is_some_and(|written| is_before(written, started))
+            {
+                log::debug!(
+                    "{} is left out: {}",
+                    report.path,
+                    Omission::OlderThanCommand
+                );
+                *reading = Reading::LeftOut(Omission::OlderThanCommand);
+            }
+        }
+    }
 }
 
 fn read_again(
@@ -174,7 +196,7 @@ fn is_before(written: SystemTime, moment: SystemTime) -> bool {
     let doubt = if since_1970.subsec_nanos() == 0 {
         COARSE_CLOCK
     } else {
-        CLOCK_TICK
+        Duration::ZERO
     };
     since_1970 >= FIRST_REAL_TIME && moment.duration_since(written).is_ok_and(|gap| gap > doubt)
 }

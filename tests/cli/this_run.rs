@@ -336,6 +336,28 @@ mod unix {
     use super::*;
     use crate::support::Run;
 
+    #[test]
+    fn a_report_from_before_a_command_does_not_account_for_its_failure() {
+        let workspace = Workspace::with(&[("junit.xml", &red())]);
+        set_time(&workspace, "junit.xml", days_ago(1));
+        for reports in [&[][..], &["junit.xml"]] {
+            let run = workspace.run(
+                &[
+                    reports,
+                    &["--", "/bin/sh", "-c", "echo no such module; exit 1"],
+                ]
+                .concat(),
+            );
+            assert_eq!(run.is("error").counts(), [0, 0, 0]);
+            run.shows("no such module");
+        }
+        workspace.run(&["--", "/bin/sh", "-c", "exit 0"]).is("fail");
+        let rewrites = "echo \"$0\" > junit.xml; exit 1";
+        workspace
+            .run(&["--", "/bin/sh", "-c", rewrites, &red()])
+            .is("fail");
+    }
+
     fn with_link(name: &str, target: &str) -> Workspace {
         let workspace = Workspace::with(&[
             ("out/unit.xml", &green()),
