@@ -11,6 +11,7 @@ from random import Random
 from ..workload import Workload
 from . import scenarios
 from .extras import EXTRAS
+from .growth import GROWTH
 from .job import Job
 from .monorepo import monorepo
 
@@ -29,6 +30,7 @@ SCENARIOS: dict[str, Callable[[Job], None]] = {
     "spdx-big": scenarios.spdx_big,
     "monorepo": monorepo,
 }
+_BY_NAME = SCENARIOS | EXTRAS | {name: growth.scenario for name, growth in GROWTH.items()}
 
 
 def recipe(seed: int, scale: float) -> str:
@@ -50,7 +52,7 @@ def generate(workload: Workload, seed: int, scale: float) -> None:
     # The models are millions of objects with no cycles: collecting them only costs time.
     gc.disable()
     try:
-        (SCENARIOS | EXTRAS)[workload.name](job)
+        _BY_NAME[workload.name](job)
     finally:
         gc.enable()
     workload.diff.write_text(_diff(job.truth.sampled_files()))

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from ..workload import Format
-from . import junit, native_coverage, native_tests
+from . import junit, native_coverage, native_tests, scanners
 from .job import Job
 from .lcov import lcov
+from .packages import make_inventory
 from .sources import make_source, run_again
 
 Scenario = Callable[[Job], None]
@@ -56,9 +57,22 @@ def _coverage_as(name: str) -> Scenario:
     return scenario
 
 
+def _scan_as(name: str) -> Scenario:
+    writer, package_count = scanners.WRITERS[name]
+
+    def scenario(job: Job) -> None:
+        inventory = make_inventory(job.rng, job.scaled(package_count))
+        job.add_report(Format.OTHER, "scan.json", [writer(inventory)])
+        job.truth.state(packages=len(inventory.packages))
+
+    scenario.__doc__ = "About 50 MB of this scanner's own JSON."
+    return scenario
+
+
 EXTRAS: dict[str, Scenario] = {
     **{name: _tests_as(name) for name in native_tests.WRITERS},
     **{name: _coverage_as(name) for name in native_coverage.WRITERS},
+    **{name: _scan_as(name) for name in scanners.WRITERS},
     "all-failing": all_failing,
     "1000-shards": thousand_shards,
 }

@@ -165,6 +165,97 @@ def cucumber(suites: list[Suite]) -> Iterator[str]:
     yield json.dumps(features, indent=2)
 
 
+def jest(suites: list[Suite]) -> Iterator[str]:
+    def test(suite: Suite, case: Case) -> dict[str, Any]:
+        failed = case.status is Status.FAILED
+        return {
+            "ancestorTitles": [_class(suite)],
+            "duration": round(case.seconds * 1000),
+            "failureDetails": [],
+            "failureMessages": [f"{_message(case)}\n{_stack(suite, case)}"] * failed,
+            "fullName": f"{_class(suite)} {case.name}",
+            "invocations": 1,
+            "location": None,
+            "numPassingAsserts": 1,
+            "retryReasons": [],
+            "status": _word(case, "passed failed pending"),
+            "title": case.name,
+        }
+
+    files = [
+        {
+            "assertionResults": [test(suite, case) for case in suite.cases],
+            "name": f"{CHECKOUT}/{suite.path}",
+        }
+        for suite in suites
+    ]
+    failures = count(suites, Status.FAILED)
+    counts = {"numFailedTestSuites": 0, "numFailedTests": failures, "numTotalTests": count(suites)}
+    yield json.dumps({**counts, "testResults": files}, separators=(",", ":"))
+
+
+def playwright(suites: list[Suite]) -> Iterator[str]:
+    def spec(suite: Suite, case: Case) -> dict[str, Any]:
+        result = {
+            "status": case.status,
+            "duration": round(case.seconds * 1000),
+            "error": _failure(suite, case, "message", "stack") or None,
+            "stdout": [{"text": case.output}] if case.output else [],
+            "startTime": _TIME,
+            "attachments": [],
+        }
+        test = {
+            "expectedStatus": _word(case, "passed passed skipped"),
+            "projectName": "chromium",
+            "results": [result],
+            "status": _word(case, "expected unexpected skipped"),
+        }
+        return {"title": case.name, "tests": [test], "file": suite.path, "line": case.line}
+
+    files = [
+        {"title": suite.path, "file": suite.path, "specs": [spec(suite, c) for c in suite.cases]}
+        for suite in suites
+    ]
+    yield json.dumps({"config": {"rootDir": CHECKOUT}, "suites": files}, indent=2)
+
+
+def mochawesome(suites: list[Suite]) -> Iterator[str]:
+    def test(suite: Suite, case: Case) -> dict[str, Any]:
+        return {
+            "title": case.name,
+            "fullTitle": f"{_class(suite)} {case.name}",
+            "duration": round(case.seconds * 1000),
+            "state": _word(case, "passed failed pending"),
+            "context": None,
+            "code": "const cart = new Cart();\nassert.equal(cart.total(), 0);",
+            "err": _failure(suite, case, "message", "estack"),
+            "isHook": False,
+        }
+
+    described = [
+        {"fullFile": f"{CHECKOUT}/{suite.path}", "tests": [test(suite, c) for c in suite.cases]}
+        for suite in suites
+    ]
+    stats = {"passes": 0, "failures": count(suites, Status.FAILED), "passPercent": 97}
+    yield json.dumps({"stats": stats, "results": [{"suites": described}]}, indent=2)
+
+
+def robot(suites: list[Suite]) -> Iterator[str]:
+    yield '<robot generator="Robot 7.1">\n<suite name="Shop">\n'
+    for suite in suites:
+        yield f'<suite name="{_class(suite)}" source="{CHECKOUT}/{suite.path}">\n'
+        for case in suite.cases:
+            message = _message(case) if case.status is Status.FAILED else ""
+            status = (
+                f'<status status="{_word(case, "PASS FAIL SKIP")}" start="{_TIME}" '
+                f'elapsed="{case.seconds:.6f}">{message}</status>\n'
+            )
+            keyword = f'<kw name="Log" owner="BuiltIn">\n<msg level="INFO">a</msg>\n{status}</kw>\n'
+            yield f'<test name="{case.name}" line="{case.line}">\n{keyword * 2}{status}</test>\n'
+        yield "</suite>\n"
+    yield "</suite>\n</robot>\n"
+
+
 def _event(**fields: object) -> str:
     return json.dumps(fields, separators=(",", ":")) + "\n"
 
@@ -225,6 +316,10 @@ WRITERS: dict[str, tuple[Writer, str, int]] = {
     "mocha": (mocha, "json", 1_700),
     "rspec": (rspec, "json", 2_600),
     "cucumber": (cucumber, "json", 1_000),
+    "jest": (jest, "json", 2_700),
+    "playwright": (playwright, "json", 1_250),
+    "mochawesome": (mochawesome, "json", 2_100),
+    "robot": (robot, "xml", 1_800),
     "go-json": (go, "jsonl", 1_400),
     "dart": (dart, "jsonl", 2_500),
     "tap": (tap, "tap", 6_400),
