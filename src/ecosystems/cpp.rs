@@ -1,5 +1,6 @@
 //! C and C++: GoogleTest, Catch2, doctest and Boost.Test.
 
+use super::code::{Code, Listing};
 use super::ecosystem::Ecosystem;
 use super::layout::Layout;
 use super::runner::{Runner, exactly};
@@ -22,6 +23,14 @@ pub const LAYOUT: Layout = Layout {
     ],
     foreign_folders: &["_deps/*-src", ".conan", ".conan2", "vcpkg_installed"],
     ..Layout::EMPTY
+};
+
+pub const CODE: Code = Code {
+    extensions: &["c", "cc", "cpp", "cxx", "h", "hh", "hpp"],
+    declarations: &["#", "typedef ", "using "],
+    inert_files: &["*.h", "*.hh", "*.hpp"],
+    listing: Listing::Component,
+    ..Code::C_LIKE
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {

@@ -1,5 +1,6 @@
 //! Dart: the test package.
 
+use super::code::Code;
 use super::ecosystem::Ecosystem;
 use super::layout::Layout;
 use super::runner::{Phase, Runner, exactly};
@@ -14,6 +15,12 @@ pub const LAYOUT: Layout = Layout {
     dependency_folders: &[".pub-cache"],
     suite_paths: &["dart"],
     ..Layout::EMPTY
+};
+
+pub const CODE: Code = Code {
+    extensions: &["dart"],
+    declarations: &["import ", "export ", "part ", "library", "typedef ", "@"],
+    ..Code::C_LIKE
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {

@@ -1,5 +1,6 @@
 //! .NET: xUnit, NUnit and MSTest, with FluentAssertions and Shouldly.
 
+use super::code::{Code, Listing};
 use super::ecosystem::Ecosystem;
 use super::layout::{ClassFile, Layout};
 use super::runner::{Command, FailedTest, Phase, Runner};
@@ -22,6 +23,20 @@ pub const LAYOUT: Layout = Layout {
         ("vb", ClassFile::Name),
     ],
     ..Layout::EMPTY
+};
+
+pub const CODE: Code = Code {
+    extensions: &["cs", "fs"],
+    declarations: &[
+        "using ",
+        "global using ",
+        "[",
+        "#",
+        "interface ",
+        "public interface ",
+    ],
+    listing: Listing::Component,
+    ..Code::C_LIKE
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {

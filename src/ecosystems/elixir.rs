@@ -1,5 +1,6 @@
 //! Elixir: ExUnit.
 
+use super::code::{Code, Listing};
 use super::ecosystem::Ecosystem;
 use super::layout::Layout;
 use super::runner::Runner;
@@ -15,6 +16,15 @@ pub const LAYOUT: Layout = Layout {
     suite_paths: &["exs"],
     installation_marks: &["hex_metadata.config"],
     ..Layout::EMPTY
+};
+
+pub const CODE: Code = Code {
+    extensions: &["ex"],
+    line_comments: &["#"],
+    block_comments: &[("\"\"\"", "\"\"\"")],
+    declarations: &["@", "alias ", "import ", "use "],
+    listing: Listing::Component,
+    ..Code::C_LIKE
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {

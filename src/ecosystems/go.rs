@@ -1,5 +1,6 @@
 //! Go: the testing package, testify, go-cmp and Gomega.
 
+use super::code::{Code, Listing};
 use super::ecosystem::Ecosystem;
 use super::layout::{GeneratedNotice, ImportPaths, Layout};
 use super::runner::{Command, FailedTest, Phase, Runner, exactly, not_a_flag};
@@ -27,6 +28,14 @@ pub const LAYOUT: Layout = Layout {
         usual_in_names: &[".pb.", "gen", "mock", "_string.", "zz_", "bindata"],
     }),
     ..Layout::EMPTY
+};
+
+pub const CODE: Code = Code {
+    extensions: &["go"],
+    declarations: &["package ", "import ", "type ", "const ", "var "],
+    listing: Listing::Folder,
+    marks_blocks: true,
+    ..Code::C_LIKE
 };
 
 /// As `go help generate` has it: a line of its own, before the code starts.

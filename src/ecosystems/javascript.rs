@@ -1,6 +1,7 @@
 //! JavaScript and TypeScript: Jest, Vitest, Bun and Playwright, which share `expect`; Mocha and
 //! Cypress, with Chai and supertest; Jasmine; tape; and Node's own runner and `assert`.
 
+use super::code::Code;
 use super::ecosystem::Ecosystem;
 use super::layout::Layout;
 use super::runner::{Command, FailedTest, Phase, Runner, escaped, exactly, not_a_flag};
@@ -33,6 +34,36 @@ pub const LAYOUT: Layout = Layout {
     dependency_folders: &["node_modules"],
     suite_files: &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts"],
     ..Layout::EMPTY
+};
+
+pub const CODE: Code = Code {
+    extensions: &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"],
+    declarations: &[
+        "import ",
+        "interface ",
+        "type ",
+        "declare ",
+        "export interface ",
+        "export type ",
+        "export declare ",
+        "export {",
+        "export *",
+        "export default interface ",
+        "| ",
+        "& ",
+        "#!",
+        "'use ",
+        "\"use ",
+    ],
+    inert_files: &[
+        "*.d.ts",
+        "*.d.mts",
+        "*.d.cts",
+        "gulpfile.*",
+        "Gruntfile.*",
+        "knexfile.*",
+    ],
+    ..Code::C_LIKE
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {

@@ -1,6 +1,7 @@
 //! Java, Kotlin, Scala and Groovy: JUnit 4 and 5, TestNG, AssertJ, Hamcrest, kotlin.test, Mockito
 //! ScalaTest and Spock, under Maven or Gradle.
 
+use super::code::{Code, Listing};
 use super::ecosystem::Ecosystem;
 use super::layout::{ClassFile, Layout};
 use super::runner::{Command, FailedTest, Phase, Runner};
@@ -39,6 +40,20 @@ pub const LAYOUT: Layout = Layout {
     build_folders: &["build", "target"],
     declared_package: Some(declared_package),
     ..Layout::EMPTY
+};
+
+pub const CODE: Code = Code {
+    extensions: &["java", "kt", "scala", "groovy"],
+    declarations: &[
+        "package ",
+        "import ",
+        "@",
+        "interface ",
+        "public interface ",
+    ],
+    inert_files: &["*-info.java"],
+    listing: Listing::Component,
+    ..Code::C_LIKE
 };
 
 /// Scala may spread a package over several clauses.

@@ -1,5 +1,6 @@
 //! What debrief knows of each language. A language is one file, and one row of each table here.
 
+pub mod code;
 mod cpp;
 mod dart;
 mod dotnet;
@@ -20,6 +21,7 @@ mod rust;
 mod swift;
 mod test_names;
 
+use code::Code;
 pub use ecosystem::Ecosystem;
 use layout::Layout;
 pub use runner::{FailedTest, Phase, Runner};
@@ -65,6 +67,30 @@ pub const ALL: &[&Ecosystem] = &[
     &robot::ECOSYSTEM,
     &others::ECOSYSTEM,
 ];
+
+/// The languages whose coverage debrief can weigh.
+static CODES: &[Code] = &[
+    cpp::CODE,
+    dart::CODE,
+    dotnet::CODE,
+    elixir::CODE,
+    go::CODE,
+    javascript::CODE,
+    jvm::CODE,
+    php::CODE,
+    python::CODE,
+    ruby::CODE,
+    rust::CODE,
+    swift::CODE,
+];
+
+/// How a source file is written.
+pub fn code_of(path: &str) -> Option<&'static Code> {
+    let extension = paths::extension(path);
+    CODES
+        .iter()
+        .find(|code| code.extensions.contains(&extension))
+}
 
 /// The language of a source file.
 pub fn of_file(path: &str) -> Option<&'static Ecosystem> {

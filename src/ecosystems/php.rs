@@ -1,5 +1,6 @@
 //! PHP: PHPUnit.
 
+use super::code::Code;
 use super::ecosystem::Ecosystem;
 use super::layout::{ClassFile, Layout};
 use super::runner::{Runner, escaped};
@@ -18,6 +19,14 @@ pub const LAYOUT: Layout = Layout {
     class_files: &[("php", ClassFile::Name)],
     suite_paths: &["php"],
     ..Layout::EMPTY
+};
+
+pub const CODE: Code = Code {
+    extensions: &["php"],
+    line_comments: &["//", "#"],
+    declarations: &["<?php", "namespace ", "use ", "declare(", "interface "],
+    inert_files: &["rector.php"],
+    ..Code::C_LIKE
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {

@@ -1,5 +1,6 @@
 //! Python: pytest, unittest and unittest.mock.
 
+use super::code::Code;
 use super::ecosystem::Ecosystem;
 use super::layout::{ClassFile, InstalledCopies, Layout};
 use super::runner::{Command, FailedTest, Phase, Runner};
@@ -39,6 +40,22 @@ pub const LAYOUT: Layout = Layout {
         built_from: &["src", "lib", "python"],
     }),
     ..Layout::EMPTY
+};
+
+pub const CODE: Code = Code {
+    extensions: &["py"],
+    line_comments: &["#"],
+    block_comments: &[("\"\"\"", "\"\"\""), ("'''", "'''")],
+    declarations: &["import ", "from ", "__all__", "__version__"],
+    inert_files: &[
+        "setup.py",
+        "conf.py",
+        "noxfile.py",
+        "manage.py",
+        "__main__.py",
+        "gunicorn.conf.py",
+    ],
+    ..Code::C_LIKE
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {

@@ -1,5 +1,6 @@
 //! Ruby: RSpec and Minitest.
 
+use super::code::Code;
 use super::ecosystem::Ecosystem;
 use super::layout::{ClassFile, Layout};
 use super::runner::{Phase, Runner, exactly};
@@ -20,6 +21,15 @@ pub const LAYOUT: Layout = Layout {
     class_files: &[("rb", ClassFile::Module)],
     suite_paths: &["rb"],
     ..Layout::EMPTY
+};
+
+pub const CODE: Code = Code {
+    extensions: &["rb"],
+    line_comments: &["#"],
+    block_comments: &[("=begin", "=end")],
+    declarations: &["require"],
+    inert_files: &["schema.rb", "seeds.rb", "version.rb"],
+    ..Code::C_LIKE
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {

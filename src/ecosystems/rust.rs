@@ -1,5 +1,6 @@
 //! Rust: its own assertions and pretty_assertions, under cargo test or nextest.
 
+use super::code::{Code, Listing};
 use super::ecosystem::Ecosystem;
 use super::layout::Layout;
 use super::runner::Runner;
@@ -20,6 +21,15 @@ pub const LAYOUT: Layout = Layout {
     dependency_folders: &[".cargo", ".rustup"],
     system_places: &["/rustc/"],
     ..Layout::EMPTY
+};
+
+pub const CODE: Code = Code {
+    extensions: &["rs"],
+    declarations: &["use ", "pub use ", "mod ", "pub mod ", "#"],
+    inert_files: &["build.rs"],
+    listing: Listing::Component,
+    inline_tests: Some("#[cfg(test)]"),
+    ..Code::C_LIKE
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {

@@ -1,5 +1,6 @@
 //! Swift: XCTest and Swift Testing.
 
+use super::code::{Code, Listing};
 use super::ecosystem::Ecosystem;
 use super::layout::{ClassFile, Layout};
 use super::runner::{Command, FailedTest, Runner, escaped};
@@ -16,6 +17,14 @@ pub const LAYOUT: Layout = Layout {
     foreign_folders: &[".build/checkouts", "Carthage/Checkouts"],
     installation_marks: &["Pods/Manifest.lock"],
     ..Layout::EMPTY
+};
+
+pub const CODE: Code = Code {
+    extensions: &["swift"],
+    declarations: &["import ", "protocol "],
+    inert_files: &["Package.swift"],
+    listing: Listing::Component,
+    ..Code::C_LIKE
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {
