@@ -39,14 +39,15 @@ use std::ffi::OsString;
 
 use anyhow::Result;
 
+use compare::Base;
 use env::Env;
 pub use explain::Explainer;
-use model::{Ending, Status};
+use model::{Ending, RunRecord, Status};
 use output::markdown::Templates;
 pub use output::results::schema as results_schema;
 use platform::Platform;
 use repo::Filters;
-pub use repo::{Repo, checkout_below, is_documentation};
+pub use repo::{Repo, checkout_below};
 pub use secrets::Secrets;
 use settings::Settings;
 use verdict::{Facts, Policy};
@@ -88,7 +89,12 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
     let about = about::about(settings, env, &repo, fetched.job.as_ref())?;
     let ending = ending.or(fetched.ending);
     let evidence = platform.audit(collected?.finish(ending.as_ref(), about.commit.as_deref()));
-    let diff = fetched.diff.map(|diff| diff::place(diff, &repo));
+    let diff = fetched
+        .diff
+        .and_then(|diff| diff::place(diff, &repo, settings.diff.is_some()));
+    let evidence = compare::mark_flakes(evidence, &fetched.failed_earlier);
+    let (evidence, carried) =
+        compare::carry_forward(evidence, fetched.baseline.found(), diff.found(), &repo);
 
     let trusts_source = repo
         .head_commit()
@@ -103,13 +109,21 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
     let target = fetched
         .target
         .map(|target| target.remembering(&evidence, &failures));
-    let comparison = compare::compare(&evidence, &failures, &diff, &fetched.baseline);
+    let base = Base {
+        diff: &diff,
+        baseline: &fetched.baseline,
+        carried,
+    };
+    let run = RunRecord::at(about.commit.clone(), about.time);
+    let comparison = compare::compare(&evidence, &failures, base, &repo, run);
     let facts = Facts {
         evidence: &evidence,
+        failures: &failures,
         comparison: &comparison,
         ending: ending.as_ref(),
+        is_in_ci: fetched.job.is_some() || env.is_true("CI"),
     };
-    let mut verdict = verdict::judge(&facts, &Policy::new(settings));
+    let mut verdict = verdict::judge(&facts, &Policy::new(settings, about.time));
     let mut view = View::new(
         about,
         evidence,

@@ -110,6 +110,7 @@ pub fn counted(count: impl ToString, noun: &str) -> String {
     }
     match noun.strip_suffix('y') {
         Some(stem) => format!("{count} {stem}ies"),
+        None if noun.ends_with("ch") => format!("{count} {noun}es"),
         None => format!("{count} {noun}s"),
     }
 }

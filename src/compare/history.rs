@@ -1,89 +1,128 @@
-//! The short record that each baseline hands to the next.
+//! The short record of runs that each baseline hands to the next.
 
-use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
-use crate::model::{Evidence, Failure, Flakiness, History, Outcome, TestRecord};
-use crate::stored::Baseline;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::model::{
+    Case, Evidence, FAILED, History, Outcome, PASSED, PlacedSuite, RETRIED, RunRecord, TestRecord,
+};
 
 const MAX_RUNS: usize = 20;
 const MAX_TESTS: usize = 500;
 
-/// How often a test failed and in how many runs, if it has gone both ways. One that merely broke has not.
-pub fn flipping(record: &str) -> Option<Flakiness> {
-    let flips = record
-        .as_bytes()
-        .windows(2)
-        .filter(|pair| pair[0] != pair[1])
-        .count();
-    (flips >= 2).then(|| Flakiness {
-        failed: record.matches('F').count(),
-        runs: record.len(),
-    })
+/// The tests that have a record, by component and id. There may be several, in different files.
+pub struct Records<'a>(FxHashMap<(&'a str, &'a str), Vec<&'a TestRecord>>);
+
+impl<'a> Records<'a> {
+    pub fn new(history: Option<&'a History>) -> Self {
+        let mut records = FxHashMap::<_, Vec<_>>::default();
+        for test in history.iter().flat_map(|history| &history.tests) {
+            records
+                .entry((test.component.as_str(), test.id.as_str()))
+                .or_default()
+                .push(test);
+        }
+        Self(records)
+    }
+
+    pub fn of(&self, placed: &PlacedSuite, id: &str) -> Option<&'a TestRecord> {
+        let namesakes = self.0.get(&(placed.component.as_str(), id))?;
+        let is_its_own =
+            |test: &&TestRecord| test.file.is_none() || test.file.as_deref() == placed.file();
+        namesakes.iter().copied().find(is_its_own)
+    }
 }
 
-pub fn carry_forward(
+/// `run` has its commit and its time. The tests of the components that did `not_run` keep their records.
+pub fn with_run(
+    earlier: Option<&History>,
+    run: RunRecord,
     evidence: &Evidence,
-    failures: &[Failure],
-    baseline: Option<&Baseline>,
+    not_run: &BTreeSet<String>,
 ) -> History {
-    let mut history = baseline
-        .map(|baseline| baseline.history.clone())
-        .unwrap_or_default();
-    history.coverage.extend(evidence.line_coverage());
-    history
-        .coverage
-        .drain(..history.coverage.len().saturating_sub(MAX_RUNS));
-
-    let mut letters: FxHashMap<_, _> = history
-        .tests
-        .iter()
-        .map(|test| ((test.component.clone(), test.id.clone()), None))
-        .collect();
-    for failure in failures {
-        let component = &evidence.case(failure.case).0.component;
-        let key = (component.clone(), failure.id.clone());
-        if letters.contains_key(&key) || history.tests.len() < 2 * MAX_TESTS {
-            let is_first = letters.insert(key, Some('F')).is_none();
-            let passed_before = baseline.is_some_and(|baseline| {
-                baseline.outcome(component, &failure.id) == Some(Outcome::Pass)
-            });
-            let record = if passed_before { "P" } else { "" }.into();
-            history.tests.extend(is_first.then(|| TestRecord {
-                component: component.clone(),
-                id: failure.id.clone(),
-                record,
-            }));
-        }
-    }
-    if letters.values().any(Option::is_none) {
-        let mut key = (String::new(), String::new());
-        for (placed, case) in evidence
-            .cases()
-            .filter(|(_, case)| case.outcome == Outcome::Pass)
-        {
-            key.0.clone_from(&placed.component);
-            placed.suite.write_id(case, &mut key.1);
-            letters
-                .get_mut(&key)
-                .map(|letter| letter.get_or_insert('P'));
-        }
-    }
-    history.tests.retain_mut(|test| {
-        // A test that did not run has no letter, and is forgotten.
-        let Some(letter) = letters[&(test.component.clone(), test.id.clone())] else {
-            return false;
-        };
-        test.record.push(letter);
-        test.record.drain(
-            ..test
-                .record
-                .ceil_char_boundary(test.record.len().saturating_sub(MAX_RUNS)),
-        );
-        test.record.contains('F')
+    let mut history = earlier.cloned().unwrap_or_default();
+    let lines = evidence.line_coverage();
+    history.coverage.extend(lines);
+    history.runs.push(RunRecord {
+        tests: evidence
+            .suites
+            .iter()
+            .map(|placed| placed.suite.cases.len())
+            .sum(),
+        failed: evidence.cases().filter(|(_, case)| case.failed()).count(),
+        lines,
+        ..run
     });
+    keep_last_runs(&mut history.coverage);
+    keep_last_runs(&mut history.runs);
     history
         .tests
-        .sort_by_key(|test| flipping(&test.record).is_none());
+        .retain(|test| not_run.contains(&test.component));
+    history.tests.extend(tests_with_run(earlier, evidence));
+    history
+        .tests
+        .retain(|test| test.record.contains([FAILED, RETRIED]));
+    history.tests.sort_by_key(|test| test.flakiness().is_none());
     history.tests.truncate(MAX_TESTS);
     history
+}
+
+fn keep_last_runs<T>(runs: &mut Vec<T>) {
+    runs.drain(..runs.len().saturating_sub(MAX_RUNS));
+}
+
+/// Those that have a record or need one now. One that is gone is forgotten.
+fn tests_with_run(earlier: Option<&History>, evidence: &Evidence) -> Vec<TestRecord> {
+    let records = Records::new(earlier);
+    let is_notable = |case: &Case| case.failed() || case.flaky;
+    let notable = evidence.cases().filter(|(_, case)| is_notable(case));
+    let notable: FxHashSet<_> = notable
+        .filter_map(|(placed, case)| placed.key(case))
+        .take(MAX_TESTS)
+        .collect();
+    let mut tests = Vec::<(TestRecord, Option<char>)>::new();
+    let mut places = FxHashMap::default();
+    let mut id = String::new();
+    let has_records = !records.0.is_empty();
+    for (placed, case) in evidence
+        .cases()
+        .filter(|(_, case)| has_records || is_notable(case))
+    {
+        placed.suite.write_id(case, &mut id);
+        let earlier = records.of(placed, &id);
+        let is_kept = |key: &_| earlier.is_some() || (is_notable(case) && notable.contains(key));
+        let Some(key) = placed.key(case).filter(is_kept) else {
+            continue;
+        };
+        let at = *places.entry(key).or_insert_with(|| {
+            let test = TestRecord {
+                component: placed.component.clone(),
+                file: key.file.map(str::to_owned),
+                id: id.clone(),
+                record: earlier.map(|test| test.record.clone()).unwrap_or_default(),
+            };
+            tests.push((test, None));
+            tests.len() - 1
+        });
+        let (_, letter) = &mut tests[at];
+        *letter = worse(*letter, case);
+    }
+    let extended = tests.into_iter().map(|(mut test, letter)| {
+        let mut letters: Vec<_> = test.record.chars().chain(letter).collect();
+        keep_last_runs(&mut letters);
+        test.record = letters.into_iter().collect();
+        test
+    });
+    extended.collect()
+}
+
+/// A test's letter is that of its worst leg. A skip has none.
+fn worse(so_far: Option<char>, case: &Case) -> Option<char> {
+    match (so_far, case.outcome) {
+        (Some(FAILED), _) | (_, Outcome::Fail) => Some(FAILED),
+        (_, Outcome::Pass) if case.flaky => Some(RETRIED),
+        (None, Outcome::Pass) => Some(PASSED),
+        _ => so_far,
+    }
 }

@@ -1,42 +1,167 @@
 //! The diff and the baseline: did this change make things worse?
 
+mod carry;
 mod coverage;
 mod dependencies;
+mod handover;
 mod history;
+mod legs;
 mod patch;
-mod standing;
+mod reruns;
 mod tests;
 
-use crate::model::{Changes, Comparison, Diff, Evidence, Failure, Input};
+use rustc_hash::FxHashMap;
+
+pub use carry::{Carried, forward as carry_forward};
+pub use reruns::mark_flakes;
+
+use crate::model::{
+    CaseId, Changes, Comparison, Diff, Edits, Evidence, Failure, FileStatus, Handover, Input,
+    Precedent, RunRecord, Standing,
+};
+use crate::repo::{self, Repo};
 use crate::stored::Baseline;
 
+/// What a run is compared with.
+pub struct Base<'a> {
+    pub diff: &'a Input<Diff>,
+    pub baseline: &'a Input<Baseline>,
+    pub carried: Carried,
+}
+
+/// `run` has the commit and the time by which the history will know this run.
 pub fn compare(
     evidence: &Evidence,
     failures: &[Failure],
-    diff: &Input<Diff>,
-    baseline: &Input<Baseline>,
+    base: Base,
+    repo: &Repo,
+    run: RunRecord,
 ) -> Comparison {
-    let coverage = evidence.coverage.as_ref();
+    let diff = base.diff.found();
+    let baseline = base.baseline.found();
+    let Carried {
+        mut absences,
+        dropped,
+    } = base.carried;
+    let tests = match baseline {
+        Some(baseline) => {
+            let left_aside = |component: &str| {
+                absences.not_run.contains(component) || dropped.contains(component)
+            };
+            tests::compare(
+                evidence,
+                failures,
+                baseline,
+                left_aside,
+                &tests::TestEdits::new(diff, repo),
+            )
+        }
+        None => tests::without_baseline(evidence),
+    };
+    // A component whose tests were all deleted or moved has none left to run.
+    let lists_tests = |component: &String| {
+        evidence
+            .suites
+            .iter()
+            .any(|placed| placed.component == *component)
+    };
+    absences.silent.retain(|component| {
+        tests.components_missing_tests.contains(component) || lists_tests(component)
+    });
+
+    let legs = legs::find(evidence);
+    let handover = Handover {
+        history: history::with_run(
+            baseline.map(|baseline| &baseline.history),
+            run,
+            evidence,
+            &absences.not_run,
+        ),
+        millis: tests.usual_millis,
+        ..handover::of(evidence, baseline, &absences.not_run, repo)
+    };
+    let sboms = evidence.sbom.as_ref().zip(baseline);
+    let new_in_packages = sboms
+        .map(|(sbom, baseline)| dependencies::new_in_packages(sbom, baseline))
+        .unwrap_or_default();
+    let changes = base.baseline.as_ref().map(|baseline| Changes {
+        commit: baseline.commit.clone(),
+        components: absences,
+        tests: tests.changes,
+        coverage: coverage::compare(evidence.coverage.as_ref(), baseline, &dropped, diff, repo),
+        dependencies: match &evidence.sbom {
+            Some(sbom) if baseline.has_sbom => Some(dependencies::compare(
+                sbom,
+                baseline,
+                &new_in_packages,
+                &handover.packages,
+            )),
+            _ => None,
+        },
+    });
     Comparison {
-        patch: diff
+        edits: base.diff.as_ref().map(edits),
+        patch: evidence
+            .coverage
             .as_ref()
-            .map(|diff| coverage.map(|coverage| patch::measure(coverage, diff))),
-        changes: baseline
-            .as_ref()
-            .map(|baseline| changes(evidence, baseline)),
-        standings: standing::of(evidence, failures, diff.found(), baseline.found()),
-        history: history::carry_forward(evidence, failures, baseline.found()),
+            .zip(diff)
+            .map(|(coverage, diff)| patch::measure(coverage, diff, repo)),
+        changes,
+        standings: standings(
+            evidence,
+            failures,
+            diff,
+            baseline,
+            tests.precedents,
+            legs.spreads,
+        ),
+        new_in_packages,
+        legs: legs.names,
+        handover,
     }
 }
 
-fn changes(evidence: &Evidence, baseline: &Baseline) -> Changes {
-    Changes {
-        commit: baseline.commit.clone(),
-        tests: tests::compare(evidence, baseline),
-        coverage: coverage::compare(evidence, baseline),
-        dependencies: match &evidence.sbom {
-            Some(sbom) if baseline.has_sbom => Some(dependencies::compare(sbom, baseline)),
-            _ => None,
-        },
+fn edits(diff: &Diff) -> Edits {
+    let present = diff
+        .files
+        .iter()
+        .filter(|(_, file)| file.status != FileStatus::Deleted);
+    Edits {
+        added: present
+            .map(|(path, file)| (path.clone(), file.added()))
+            .collect(),
+        is_empty: diff.files.is_empty(),
+        is_only_documentation: !diff.is_cut
+            && diff.files.keys().all(|path| repo::is_documentation(path)),
     }
+}
+
+fn standings(
+    evidence: &Evidence,
+    failures: &[Failure],
+    diff: Option<&Diff>,
+    baseline: Option<&Baseline>,
+    mut precedents: FxHashMap<CaseId, Precedent>,
+    mut spreads: FxHashMap<CaseId, legs::Spread>,
+) -> FxHashMap<CaseId, Standing> {
+    let records = history::Records::new(baseline.map(|baseline| &baseline.history));
+    let standings = failures.iter().map(|failure| {
+        let explanation = &failure.explanation;
+        let mut places = explanation
+            .location
+            .iter()
+            .map(|location| &location.path)
+            .chain(&explanation.test_file);
+        let record = records.of(evidence.case(failure.case).0, &failure.id);
+        let spread = spreads.remove(&failure.case).unwrap_or_default();
+        let standing = Standing {
+            precedent: precedents.remove(&failure.case),
+            flakiness: record.and_then(|record| record.flakiness()),
+            in_changed_code: diff.is_some_and(|diff| places.any(|path| diff.edits(path))),
+            fails_on: spread.fails_on,
+            passes_on: spread.passes_on,
+        };
+        (failure.case, standing)
+    });
+    standings.collect()
 }

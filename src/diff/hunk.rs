@@ -29,6 +29,20 @@ pub fn changed_file(status: FileStatus, hunks: Option<&str>) -> ChangedFile {
     file
 }
 
+pub fn new_file(text: &str) -> ChangedFile {
+    let hunk = Hunk {
+        old_start: 1,
+        new_start: 1,
+        heading: String::new(),
+        text: text.lines().flat_map(|line| ["+", line, "\n"]).collect(),
+    };
+    ChangedFile {
+        status: FileStatus::Added,
+        hunks: vec![hunk],
+        is_withheld: false,
+    }
+}
+
 /// Takes as many lines as the header counts, so that content is never mistaken for a header.
 pub fn read<'a>(header: &str, mut lines: impl Iterator<Item = &'a str>) -> Result<Hunk, BadHunk> {
     let mut fields = header.splitn(5, ' ').skip(1);

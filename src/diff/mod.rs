@@ -20,6 +20,9 @@ pub fn read(path: &Path) -> Result<Diff, Why> {
     let name = path.file_name().unwrap_or_default().display();
     let bytes = if path == "-" {
         files::read_all(std::io::stdin(), 0, MAX_BYTES)
+    } else if path.starts_with("/dev") || path.starts_with("/proc") {
+        // `<(git diff)` is a pipe that has a writer. One in the checkout could wait for ever.
+        std::fs::File::open(path).and_then(|file| files::read_all(file, 0, MAX_BYTES))
     } else {
         files::read(path, MAX_BYTES)
     };

@@ -23,7 +23,6 @@ mod shown;
 mod source;
 mod stack;
 mod stated;
-#[allow(dead_code, reason = "until baselines are compared by kind")]
 mod stored_kind;
 mod thrown;
 
@@ -37,7 +36,6 @@ pub use causes::group;
 use location::Checkout;
 use shared::SharedTexts;
 use source::Sources;
-#[allow(unused_imports, reason = "until baselines are compared by kind")]
 pub use stored_kind::stored_kind;
 
 use crate::model::{CaseId, Detail, Evidence, Explanation, Failure};

@@ -56,6 +56,9 @@ catalogue! {
 
     Overwritten = Error "observe.report_overwritten"
         "On GitLab, several jobs kept different test reports under one path, and all but one were lost. [Give each job its own folder](recipes.md#gitlab)";
+    SilentComponent = Error "observe.component_silent"
+        "A component has tests in the baseline, its code changed, and none of them ran. Its runner probably died. If another job tests it now, add its folder to `exclude`";
+
     Crashed = Error "run.crashed"
         "A report says that its run crashed, or counts a failure that it does not list. See the runner's log";
 
@@ -72,10 +75,13 @@ catalogue! {
         "A template that you replaced is broken. The built-in ones wrote this report";
 
     DuplicateId = Issue "duplicate-id"
-        "Several tests have one id. Rename them, so that a baseline can tell them apart";
+        "Several tests have one id. Rename them, so that each result can be told from the others";
 
     MissingId = Issue "missing-id"
         "A case has no name. It counts, but cannot be followed from run to run";
+
+    QuarantineUnmatched = Issue "quarantine.unmatched"
+        "An entry of the [quarantine](monorepos.md#quarantine) matches no test. Correct it or remove it";
 
     OutsideRepository = Issue "coverage.outside_repository"
         "Coverage names files that the repository lacks. Check out the sources in this job. Otherwise they are dependencies or generated files, or two files fit one path equally well";

@@ -45,6 +45,23 @@ impl ChangedFile {
         self.hunks.iter().flat_map(Hunk::lines)
     }
 
+    /// The number that a line has after the change, if it is still there.
+    pub fn renumbering(&self) -> impl Fn(u32) -> Option<u32> + use<> {
+        let edits = self.lines().filter(|line| line.kind != LineKind::Context);
+        let edits: Vec<_> = edits
+            .map(|line| (line.kind, line.old_number, line.new_number))
+            .collect();
+        move |old| {
+            let before = edits.partition_point(|(_, old_number, _)| *old_number <= old);
+            match edits[..before].last() {
+                None => Some(old),
+                Some((LineKind::Removed, removed, _)) if *removed == old => None,
+                Some((LineKind::Removed, removed, next)) => next.checked_add(old - removed - 1),
+                Some((_, next, added)) => added.checked_add(old - next + 1),
+            }
+        }
+    }
+
     /// The numbers of the lines that the change adds, in order.
     pub fn added(&self) -> Vec<RangeInclusive<u32>> {
         let added = self.lines().filter(|line| line.kind == LineKind::Added);
@@ -135,5 +152,6 @@ mod tests {
             ..ChangedFile::default()
         };
         assert_eq!(file.added(), [6..=7, 9..=9]);
+        assert_eq!([4, 5, 6].map(file.renumbering()), [None, Some(8), Some(10)]);
     }
 }

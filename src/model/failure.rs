@@ -145,8 +145,6 @@ pub struct Failure {
 pub struct Cause {
     /// One index into the failures per distinct test.
     pub tests: Vec<usize>,
-    /// The matrix legs on which the first test failed, if it ran on several.
-    pub legs: Vec<String>,
     /// How many failed cases it accounts for, legs and parent tests included.
     pub cases: usize,
 }

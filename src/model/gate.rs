@@ -3,17 +3,24 @@
 use std::fmt;
 
 use super::comparison::Partial;
+use super::folders::{folder_name, some_folders};
 use super::input::Why;
 use super::ratio::{Percent, Ratio};
 use super::sbom::Severity;
 use crate::licenses::Ban;
+use crate::text::some_of;
+
+/// How many items of a list a message names.
+const NAMED: usize = 3;
 
 /// A limit that the user set.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Limit {
     MinCoverage(Percent),
+    MinBranchCoverage(Percent),
     MinPatchCoverage(Percent),
     MaxCoverageDrop(Percent),
+    MaxLostTests(usize),
     Severity(Severity),
     DeniedLicenses(Vec<Ban>),
 }
@@ -25,6 +32,8 @@ impl Limit {
             Self::MinCoverage(_) => "min-coverage",
             Self::MinPatchCoverage(_) => "min-patch-coverage",
             Self::MaxCoverageDrop(_) => "max-coverage-drop",
+            Self::MinBranchCoverage(_) => "min-branch-coverage",
+            Self::MaxLostTests(_) => "max-lost-tests",
             Self::Severity(_) => "fail-on-severity",
             Self::DeniedLicenses(_) => "deny-license",
         }
@@ -43,7 +52,7 @@ impl fmt::Display for Gate {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(self.limit.name())?;
         match &self.scope {
-            Some(folder) => write!(f, " in {folder}"),
+            Some(folder) => write!(f, " in {}", folder_name(folder)),
             None => Ok(()),
         }
     }
@@ -56,11 +65,18 @@ pub enum Reading {
         of: Measure,
         now: Ratio,
         minimum: Percent,
+        /// It leaves out the files that the repository lacks, with which the gate would be met.
+        is_inside_only: bool,
     },
     Drop {
         before: Ratio,
         now: Ratio,
         allowed: Percent,
+        is_inside_only: bool,
+    },
+    LostTests {
+        ids: Vec<String>,
+        allowed: usize,
     },
     /// Those that reach the level and are not accepted.
     Vulnerabilities {
@@ -81,6 +97,7 @@ pub enum Reading {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Measure {
     Lines,
+    Branches,
     ChangedLines,
 }
 
@@ -100,7 +117,9 @@ impl Reading {
                 before,
                 now,
                 allowed,
+                ..
             } => now.shortfall_after_drop(*before, *allowed) == 0,
+            Self::LostTests { ids, allowed } => ids.len() <= *allowed,
             Self::Vulnerabilities { findings, .. } | Self::Licenses { findings, .. } => {
                 findings.is_empty()
             }
@@ -130,7 +149,11 @@ pub enum Exemption {
     #[error("there is no pull request and no diff")]
     NoChange,
     #[error("there is no baseline with coverage")]
+    NoEarlierCoverage,
+    #[error("there is no baseline")]
     NoBaseline,
+    #[error("no code changed, and there is no report")]
+    NoCodeChanged,
 }
 
 /// The evidence that a gate needs and does not have.
@@ -138,6 +161,10 @@ pub enum Exemption {
 pub enum Lack {
     #[error("no line coverage was measured")]
     Lines,
+    #[error("no branch coverage was measured")]
+    Branches,
+    #[error("there is no coverage of {}, where the baseline has some", some_folders(.0))]
+    Components(Vec<String>),
     #[error("no path in the coverage is a file of the repository")]
     MappedPaths,
     #[error("there is no diff ({0})")]
@@ -150,12 +177,22 @@ pub enum Lack {
     Scan,
     #[error("there is no SBOM")]
     Sbom,
+    #[error("no scan reached {}", some_of(.0, NAMED))]
+    ScanOf(Vec<String>),
+    #[error("no package of the SBOM states a licence")]
+    Licenses,
 }
 
 impl Lack {
     pub fn remedy(&self) -> &'static str {
         match self {
             Self::Lines => "Run the tests with coverage, so that they write a report.",
+            Self::Branches => "Turn on branch coverage in the coverage tool.",
+            Self::Components(_) => {
+                "Check that its tests write coverage. If it needs none, add it to ignore-coverage."
+            }
+            Self::ScanOf(_) => "Scan every SBOM, or exclude those that need no scan.",
+            Self::Licenses => "Have the tool that writes it look up licences.",
             Self::MappedPaths => "Check out the sources in this job, and check root.",
             Self::Diff(_) | Self::WholeDiff(_) => {
                 "Pass the whole change as diff, such as the output of git diff."

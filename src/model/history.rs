@@ -9,14 +9,89 @@ use super::ratio::Ratio;
 pub struct History {
     /// Line coverage of each run that measured it.
     pub coverage: Vec<Ratio>,
+    /// A baseline of the first release has none.
+    pub runs: Vec<RunRecord>,
     /// Only tests that failed in one of those runs.
     pub tests: Vec<TestRecord>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RunRecord {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    /// Seconds since 1970.
+    pub time: i64,
+    pub tests: usize,
+    pub failed: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lines: Option<Ratio>,
+}
+
+impl RunRecord {
+    /// With no results yet.
+    pub fn at(commit: Option<String>, time: jiff::Timestamp) -> Self {
+        Self {
+            commit,
+            time: time.as_second(),
+            ..Self::default()
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TestRecord {
     pub component: String,
+    /// `None` where the report does not tell, and in a baseline of the first release.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     pub id: String,
-    /// A letter per run: `P` passed, `F` failed.
+    /// A letter per run: [`PASSED`], [`FAILED`] or [`RETRIED`].
     pub record: String,
+}
+
+pub const PASSED: char = 'P';
+pub const FAILED: char = 'F';
+/// It failed and then passed, on one commit.
+pub const RETRIED: char = 'R';
+
+/// How often a test failed in the base branch's last runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Flakiness {
+    pub failed: usize,
+    pub runs: usize,
+}
+
+impl TestRecord {
+    /// Only where there is evidence. One break and its fix is none.
+    pub fn flakiness(&self) -> Option<Flakiness> {
+        let spells = self.record.split(PASSED).filter(|spell| !spell.is_empty());
+        (self.record.contains(RETRIED) || spells.count() >= 2).then(|| Flakiness {
+            failed: self.record.matches([FAILED, RETRIED]).count(),
+            runs: self.record.len(),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::TestRecord;
+
+    #[test]
+    fn a_flake_needs_a_retry_or_two_spells_of_failure() {
+        for (record, is_flaky) in [
+            ("PFFP", false),
+            ("FFP", false),
+            ("PFPF", true),
+            ("PRP", true),
+        ] {
+            let test = TestRecord {
+                component: String::new(),
+                file: None,
+                id: "a".into(),
+                record: record.into(),
+            };
+            assert_eq!(test.flakiness().is_some(), is_flaky, "{record}");
+        }
+    }
 }

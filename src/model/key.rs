@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-use sha2::{Digest as _, Sha256};
-
+use super::digest::Digest;
 use super::test::ID_SEPARATOR;
 
 /// A test's identity. Its records on several legs, and its attempts, share it. A case with no name has none.
@@ -43,30 +41,9 @@ impl fmt::Display for TestId<'_> {
     }
 }
 
-/// 32 bits of a text's SHA-256: the same in every release, so it can be stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Digest(pub u32);
-
-impl Digest {
-    pub fn of(text: &str) -> Self {
-        let hash = Sha256::digest(text);
-        Self(u32::from_be_bytes([hash[0], hash[1], hash[2], hash[3]]))
-    }
-}
-
 /// One record of this run: indices into its suites, and into that suite's cases.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CaseId {
     pub suite: usize,
     pub case: usize,
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_digest_never_changes() {
-        assert_eq!(Digest::of("abc"), Digest(0xba78_16bf));
-    }
 }

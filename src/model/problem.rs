@@ -6,6 +6,7 @@ use std::fmt;
 
 use super::catalogue::Code;
 use super::ending::{Ending, StepOutcome};
+use super::folders::folder_name;
 use super::gate::{Gate, Lack};
 use super::left_out::LeftOut;
 use super::rejection::Rejection;
@@ -83,6 +84,15 @@ pub enum Problem {
     },
     /// The baseline has tests, and this run has no test report.
     TestsGone,
+    /// The baseline's tests ran, and none of this run's did.
+    AllSkipped,
+    /// It had tests, it changed, and it ran none.
+    SilentComponent {
+        path: String,
+    },
+    QuarantineUnmatched {
+        test: String,
+    },
     ReportsMissing {
         found: usize,
         expected: usize,
@@ -135,7 +145,9 @@ impl Problem {
             Self::UnlistedPackage { .. } => Code::UnlistedPackage,
             Self::Crashed { .. } => Code::Crashed,
 
-            Self::NoCases { .. } | Self::TestsGone => Code::NoTests,
+            Self::NoCases { .. } | Self::TestsGone | Self::AllSkipped => Code::NoTests,
+            Self::SilentComponent { .. } => Code::SilentComponent,
+            Self::QuarantineUnmatched { .. } => Code::QuarantineUnmatched,
             Self::ReportsMissing { .. } => Code::ReportsMissing,
             Self::Overwritten { .. } => Code::Overwritten,
             Self::StepFailed(_) => Code::StepFailed,
@@ -157,6 +169,7 @@ impl Problem {
             Self::Crashed { crash, .. } if !crash.scope.is_empty() => {
                 parts.push(crash.scope.clone());
             }
+            Self::SilentComponent { path } if !path.is_empty() => parts.push(path.clone()),
             Self::NothingMeasured { gate, .. } => parts.push(gate.to_string()),
             _ => {}
         }
@@ -244,16 +257,20 @@ impl Problem {
             Self::NoCases { .. } | Self::TestsGone => {
                 "Check the runner's filters and paths, or set allow-empty if that is expected."
             }
+            Self::AllSkipped => "Check what skips them, or set allow-empty if that is expected.",
+            Self::SilentComponent { .. } => {
+                "Its runner probably died; see the log. If another job tests it, add it to exclude."
+            }
+            Self::QuarantineUnmatched { .. } => "Correct the entry, or remove it.",
             Self::ReportsMissing { .. } => {
                 "A shard probably died before it wrote or uploaded its report; see its log."
             }
             Self::Overwritten { .. } => "Put $CI_JOB_NAME_SLUG in the path that each job writes.",
             Self::StepFailed(ending) => ending.remedy(),
             Self::NothingMeasured { lack, .. } => lack.remedy(),
-            Self::DuplicateId { files, .. } if files.len() == 1 => {
-                "Rename them, or set retries if they are attempts at one test."
+            Self::DuplicateId { .. } => {
+                "Rename them, so that each result can be told from the others."
             }
-            Self::DuplicateId { .. } => "Rename one, so that a baseline can tell them apart.",
             Self::MissingId { .. } => "Such a case counts, but cannot be told from run to run.",
             Self::OutsideRepository { .. } => {
                 "Check root, or leave such files out in the coverage tool."
@@ -337,6 +354,17 @@ impl fmt::Display for Problem {
             Self::TestsGone => {
                 f.write_str("No test report was found, though the baseline has tests.")
             }
+            Self::AllSkipped => {
+                f.write_str("No test ran: all were skipped, though the baseline's ran.")
+            }
+            Self::SilentComponent { path } => write!(
+                f,
+                "No test ran in {}, which changed and has tests in the baseline.",
+                folder_name(path)
+            ),
+            Self::QuarantineUnmatched { test } => {
+                write!(f, "The quarantine of {test} matches no test.")
+            }
             Self::ReportsMissing { found, expected } => write!(
                 f,
                 "Found {}, and expected {expected}.",
@@ -376,9 +404,4 @@ impl fmt::Display for Problem {
             Self::Template { fault } => write!(f, "The templates cannot be used: {fault}."),
         }
     }
-}
-
-/// A folder or a component, in a sentence.
-pub fn folder_name(path: &str) -> &str {
-    if path.is_empty() { "the root" } else { path }
 }

@@ -5,12 +5,25 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::digest::Digest;
+
 /// Stands between the class and the name in a test's id.
 pub const ID_SEPARATOR: &str = " › ";
 
 /// How a test ended. Variants run from best to worst.
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
@@ -116,6 +129,8 @@ pub struct Suite {
     /// The number of the innermost enclosing suite in its report. Two may have one name.
     pub element: usize,
     pub cases: Vec<Case>,
+    /// Of the ids that blanking has changed, as they were, by the index of their case.
+    pub digests: Vec<(usize, Digest)>,
 }
 
 impl Suite {

@@ -1,16 +1,18 @@
 //! The verdict for a terminal or a job's log.
 
+use std::cmp::Reverse;
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::model::{Cause, Status};
+use crate::model::{Cause, Lines, Skip, Status, TestChanges, uncovered};
 use crate::paths;
 use crate::stored::names;
 use crate::text::{self, counted, grouped};
 use crate::view::{View, headline, phrases};
 
 const MAX_CAUSES: usize = 10;
+const MAX_LISTED: usize = 10;
 const MAX_ID_BYTES: usize = 300;
 const MAX_BLOCK_LINES: usize = 15;
 const RED: Style = AnsiColor::Red.on_default().bold();
@@ -96,7 +98,106 @@ impl Page {
                 self.line(DIM, "  │", line);
             }
         }
+        if let Some(entry) = failure.quarantine_entry(&view.about) {
+            self.line(
+                DIM,
+                "  Quarantine: ",
+                "to set it aside, add this to debrief.toml",
+            );
+            entry.lines().for_each(|line| self.line(DIM, "  │", line));
+        }
         self.gap();
+    }
+
+    fn list(&mut self, items: impl ExactSizeIterator<Item = String>) {
+        let more = items.len().saturating_sub(MAX_LISTED);
+        for item in items.take(MAX_LISTED) {
+            self.line(DIM, "  -", &text::shorten(&item, MAX_ID_BYTES));
+        }
+        if more > 0 {
+            self.line(DIM, "  -", &format!("and {} more", grouped(more)));
+        }
+    }
+
+    fn titled_list(
+        &mut self,
+        label: &str,
+        noun: &str,
+        items: impl ExactSizeIterator<Item = String>,
+    ) {
+        if items.len() > 0 {
+            self.fact(label, &counted(items.len(), noun));
+            self.list(items);
+        }
+    }
+
+    fn test_changes(&mut self, tests: &TestChanges) {
+        self.titled_list("Removed:", "test", tests.removed.iter().cloned());
+        let skipped = tests.newly_skipped.iter().map(|Skip { id, reason }| {
+            if reason.is_empty() {
+                id.clone()
+            } else {
+                format!("{id} ({reason})")
+            }
+        });
+        self.titled_list("Newly skipped:", "test", skipped);
+        let slower = tests.slower.iter().map(|test| {
+            format!(
+                "{}: {}, usually {}",
+                test.id,
+                phrases::duration(test.seconds),
+                phrases::duration(test.usual_seconds)
+            )
+        });
+        self.titled_list("Slower:", "test", slower);
+    }
+
+    /// For a missed coverage gate: what the change left uncovered, or else where the most is to gain.
+    fn lines_to_cover(&mut self, view: &View) {
+        let missed = view
+            .verdict
+            .gates
+            .iter()
+            .filter(|gate| gate.is_of_coverage && gate.applied && !gate.passed);
+        let is_gated = |path: &str| {
+            missed.clone().any(|gate| {
+                gate.scope
+                    .as_ref()
+                    .is_none_or(|folder| paths::below(folder, path).is_some())
+            })
+        };
+        let place = |path: &str, lines: &Lines| {
+            let ranges: Vec<_> = lines.iter().map(phrases::line_range).collect();
+            format!("{path}: {}", text::some_of(&ranges, MAX_LISTED))
+        };
+        let gaps = view
+            .patch
+            .iter()
+            .flat_map(|patch| patch.gaps())
+            .filter(|gap| is_gated(&gap.path));
+        let gaps: Vec<_> = gaps.map(|gap| place(&gap.path, &gap.uncovered)).collect();
+        let lost = view
+            .changes
+            .iter()
+            .flat_map(|changes| &changes.coverage.lost)
+            .filter(|file| is_gated(&file.path));
+        let lost: Vec<_> = lost.map(|file| place(&file.path, &file.lines)).collect();
+        if gaps.is_empty() && lost.is_empty() {
+            let files = view.coverage.iter().flat_map(|coverage| &coverage.files);
+            let mut files: Vec<_> = files
+                .filter(|file| file.totals.lines.missed() > 0 && is_gated(&file.detail.path))
+                .collect();
+            files.sort_by_key(|file| Reverse(file.totals.lines.missed()));
+            let files = files
+                .into_iter()
+                .map(|file| match uncovered(&file.detail.lines) {
+                    lines if lines.is_empty() => file.detail.path.clone(),
+                    lines => place(&file.detail.path, &lines),
+                });
+            self.titled_list("Uncovered lines in:", "file", files);
+        }
+        self.titled_list("Uncovered changed lines in:", "file", gaps.into_iter());
+        self.titled_list("No longer covered in:", "file", lost.into_iter());
     }
 
     fn facts(&mut self, view: &View) {
@@ -104,8 +205,20 @@ impl Page {
         if let Some(reason) = verdict.forgiven {
             self.fact("Exit code:", &format!("0, because {reason}"));
         }
+        if let Some(reason) = &verdict.not_forgiven {
+            self.fact("Not forgiven:", reason);
+        }
         if verdict.summary.total > verdict.summary.errored {
-            self.fact("Tests:", &phrases::counts(&verdict.summary).join(", "));
+            let time = view
+                .seconds()
+                .map(|seconds| format!(", in {}", phrases::duration(seconds)));
+            self.fact(
+                "Tests:",
+                &(phrases::counts(&verdict.summary).join(", ") + &time.unwrap_or_default()),
+            );
+        }
+        if let Some(changes) = &view.changes {
+            self.test_changes(&changes.tests);
         }
         if let Some(patch) = view.patch_coverage() {
             self.fact("Patch:", &phrases::share(patch, "changed line"));
@@ -121,6 +234,7 @@ impl Page {
             let label = if gate.passed { "Gate:" } else { "Gate missed:" };
             self.fact(label, &format!("{}: {}", gate.name, gate.message));
         }
+        self.lines_to_cover(view);
         for note in &view.notes {
             self.fact("Note:", note);
         }

@@ -29,7 +29,6 @@ pub struct Fetched {
     /// How the job has gone so far.
     pub ending: Option<Ending>,
     /// The tests that failed when this job tested this commit before.
-    #[expect(dead_code, reason = "no comparison reads it yet")]
     pub failed_earlier: BTreeSet<Digest>,
     pub target: Option<Target>,
 }

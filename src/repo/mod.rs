@@ -36,7 +36,6 @@ pub use tree::{File, Folder, Tree};
 pub use walk::walk;
 pub use workspace::checkout_below;
 
-pub use crate::ecosystems::looks_like_test;
 use crate::model::{CoverageReport, Suite};
 use crate::paths;
 

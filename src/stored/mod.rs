@@ -2,6 +2,7 @@
 
 mod baseline;
 pub mod format;
+pub mod line_map;
 pub mod names;
 
 pub use baseline::{Baseline, MAX_FILE_BYTES, Unusable};

@@ -6,6 +6,8 @@ use crate::licenses::{self, Ban};
 use crate::model::Package;
 
 pub struct Barred<'a> {
+    /// Its place among the packages.
+    pub at: usize,
     pub package: &'a Package,
     /// As the SBOM states it.
     pub license: &'a str,
@@ -15,13 +17,17 @@ pub struct Barred<'a> {
 pub fn barred<'a>(packages: &'a [Package], bans: &[Ban]) -> Vec<Barred<'a>> {
     // Thousands of packages share a few dozen licences.
     let mut rulings = FxHashMap::default();
-    let barred = packages.iter().filter_map(|package| {
+    let barred = packages.iter().enumerate().filter_map(|(at, package)| {
         let license = package.licenses.iter().find(|license| {
             *rulings
                 .entry(*license)
                 .or_insert_with(|| licenses::is_barred(license, bans))
         })?;
-        Some(Barred { package, license })
+        Some(Barred {
+            at,
+            package,
+            license,
+        })
     });
     barred.collect()
 }

@@ -1,17 +1,23 @@
 //! The status, the exit code, and every reason for them. Pure functions of what was read.
 
+mod excuse;
 mod facts;
 mod gates;
 mod licenses;
 mod policy;
+mod quarantine;
 mod trust;
 mod validation;
 
+use rustc_hash::FxHashMap;
+
+pub use excuse::{Excuse, Refusal};
 pub use facts::Facts;
 pub use gates::Ruling;
 pub use policy::Policy;
+pub use quarantine::Quarantined;
 
-use crate::model::{Code, Level, Problem, Reading, Status, Summary};
+use crate::model::{CaseId, Code, Level, Problem, Reading, Status, Summary};
 use crate::settings::FailOn;
 
 #[derive(Debug)]
@@ -23,16 +29,13 @@ pub struct Verdict {
     pub gates: Vec<Ruling>,
     /// Vulnerabilities that the user accepts.
     pub accepted: Vec<String>,
+    pub quarantined: FxHashMap<CaseId, Quarantined>,
+    /// In CI, nothing but the reports tells how the tests ended.
+    pub is_blind_to_crashes: bool,
     cases: Summary,
     fail_on: FailOn,
-    is_all_known: bool,
-}
-
-/// Why a run that did not pass exits with 0.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Excuse {
-    FailOnNever,
-    NothingNew,
+    /// `None` where nothing asks for a failure to be excused.
+    plea: Option<Result<Excuse, Refusal>>,
 }
 
 pub fn judge(facts: &Facts, policy: &Policy) -> Verdict {
@@ -51,48 +54,31 @@ pub fn judge(facts: &Facts, policy: &Policy) -> Verdict {
             });
         }
     }
-    let issues = policy.validates.then(|| {
-        let is_issue = |problem: &Problem| {
-            problem.code().level() == Level::Issue || problem.code() == Code::ReportUnread
-        };
-        let found = found.into_iter().filter(is_issue);
-        found
-            .chain(validation::check(facts.evidence))
-            .collect::<Vec<_>>()
-    });
+    let issues = policy.validates.then(|| issues(found, facts, policy));
     if policy.is_strict {
         errors.extend(issues.as_deref().and_then(validation::strictly));
     }
-    let vulnerabilities = facts
-        .evidence
-        .sbom
-        .iter()
-        .flat_map(|sbom| sbom.vulnerabilities.keys());
+    let quarantined = quarantine::of_failures(facts, policy);
     Verdict {
-        is_all_known: is_all_known(facts, &gates),
-        accepted: vulnerabilities
-            .filter(|id| policy.accepts_vulnerability(id))
-            .cloned()
-            .collect(),
+        plea: excuse::weigh(facts, policy, &gates, &quarantined),
+        accepted: gates::accepted_vulnerabilities(facts, policy),
+        is_blind_to_crashes: facts.is_in_ci && facts.ending.is_none(),
         errors,
         issues,
         gates,
+        quarantined,
         cases,
         fail_on: policy.fail_on,
     }
 }
 
-fn is_all_known(Facts { comparison, .. }: &Facts, gates: &[Ruling]) -> bool {
-    // A component that ran nothing may be hiding any number of new failures.
-    comparison
-        .changes
-        .found()
-        .is_some_and(|changes| changes.tests.silent_components.is_empty())
-        && comparison
-            .standings
-            .values()
-            .all(|standing| standing.is_known)
-        && gates.iter().all(|ruling| ruling.reading.has_nothing_new())
+fn issues(mut found: Vec<Problem>, facts: &Facts, policy: &Policy) -> Vec<Problem> {
+    found.retain(|problem| {
+        problem.code().level() == Level::Issue || problem.code() == Code::ReportUnread
+    });
+    found.extend(validation::check(facts.evidence));
+    found.extend(quarantine::unmatched(facts, policy));
+    found
 }
 
 impl Verdict {
@@ -117,10 +103,22 @@ impl Verdict {
         }
     }
 
+    /// Why a run that did not pass exits with 0.
     pub fn excuse(&self) -> Option<Excuse> {
-        match (self.status(), self.fail_on) {
-            (Status::Fail | Status::Error, FailOn::Never) => Some(Excuse::FailOnNever),
-            (Status::Fail, FailOn::New) if self.is_all_known => Some(Excuse::NothingNew),
+        match (self.status(), &self.plea) {
+            (Status::Pass, _) => None,
+            _ if self.fail_on == FailOn::Never => Some(Excuse::FailOnNever),
+            (Status::Fail, Some(Ok(excuse))) => Some(*excuse),
+            _ => None,
+        }
+    }
+
+    /// Why a failed run is not excused, though the settings ask for that.
+    pub fn refusal(&self) -> Option<&Refusal> {
+        match &self.plea {
+            Some(Err(refusal)) if self.status() == Status::Fail && self.excuse().is_none() => {
+                Some(refusal)
+            }
             _ => None,
         }
     }

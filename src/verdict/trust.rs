@@ -41,6 +41,21 @@ pub fn errors(found: &[Problem], facts: &Facts, cases: &Summary, policy: &Policy
     if cases.total == 0 && errors.is_empty() && !policy.allows_empty {
         errors.extend(no_tests(facts));
     }
+    let had_tests = facts
+        .changes()
+        .is_some_and(|changes| changes.tests.had_tests);
+    let is_all_skipped = cases.total > 0 && cases.passed + cases.failed == 0;
+    if is_all_skipped && had_tests && errors.is_empty() && !policy.allows_empty {
+        errors.push(Problem::AllSkipped);
+    }
+    // Where no test ran at all, an error above says so.
+    if errors.is_empty() || cases.passed + cases.failed > 0 {
+        let silent = facts
+            .changes()
+            .into_iter()
+            .flat_map(|changes| &changes.components.silent);
+        errors.extend(silent.map(|path| Problem::SilentComponent { path: path.clone() }));
+    }
     let found = facts.evidence.distinct_test_reports;
     if let Some(expected) = policy.expected_reports
         && found < expected
@@ -71,6 +86,9 @@ fn no_tests(facts: &Facts) -> Option<Problem> {
     if !reports.is_empty() {
         return Some(Problem::NoCases { reports });
     }
-    let changes = facts.comparison.changes.found()?;
-    changes.tests.had_tests.then_some(Problem::TestsGone)
+    facts
+        .changes()?
+        .tests
+        .had_tests
+        .then_some(Problem::TestsGone)
 }

@@ -34,7 +34,7 @@ fn of_verdict(View { verdict, .. }: &View) -> impl Iterator<Item = Annotation> {
         .gates
         .iter()
         .filter(|gate| gate.applied && !gate.passed);
-    let missed = missed.map(|gate| (&gate.name, gate.message.clone()));
+    let missed = missed.map(|gate| (&gate.label, gate.message.clone()));
     errors.chain(missed).map(|(title, message)| Annotation {
         is_error: true,
         file: None,
@@ -64,7 +64,7 @@ fn of_failures(view: &View) -> impl Iterator<Item = Annotation> {
 
 /// The longest stretches first.
 fn of_uncovered_lines(view: &View) -> impl Iterator<Item = Annotation> {
-    let gaps = view.patch.iter().flat_map(|patch| &patch.gaps);
+    let gaps = view.patch.iter().flat_map(|patch| patch.gaps());
     let mut uncovered: Vec<_> = gaps
         .flat_map(|gap| gap.uncovered.iter().map(move |lines| (&gap.path, lines)))
         .collect();

@@ -3,71 +3,160 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use jiff::ToSpan;
+use jiff::tz::Offset;
 use rustc_hash::FxHashMap;
 
+use super::about::About;
 use super::blank::blank_fields;
-use crate::model::{CaseId, Cause, Change, Explanation, Failure, Flakiness, Standing};
+use crate::model::{CaseId, Cause, Explanation, Failure, Flakiness, Precedent, Standing};
+use crate::text::{shorten, some_of};
+use crate::verdict::Quarantined;
+
+const NAMED_LEGS: usize = 6;
+const MAX_REASON_BYTES: usize = 200;
+/// What the entry to paste proposes.
+const QUARANTINE_DAYS: i32 = 30;
 
 pub struct FailureView {
     pub id: String,
+    pub component: String,
     pub explanation: Arc<Explanation>,
     pub standing: Standing,
+    pub quarantine: Option<Quarantined>,
 }
 
-blank_fields!(FailureView { id, explanation } no_text { standing });
+blank_fields!(FailureView {
+    id,
+    component,
+    explanation,
+    standing,
+    quarantine
+});
+blank_fields!(Quarantined { reason } no_text { until, has_ended });
 
 impl FailureView {
-    /// How it stands to the baseline and the diff, in a few words each.
+    /// Its legs, and how it stands to the baseline, the quarantine and the diff, in a few words each.
     pub fn tags(&self) -> Vec<String> {
-        let Standing {
-            change,
-            flakiness,
-            in_changed_code,
-            ..
-        } = &self.standing;
-        let mut tags = Vec::new();
-        match (change, flakiness) {
-            (None, _) => {}
-            (_, Some(Flakiness { failed, runs })) => {
-                tags.push(format!(
-                    "flaky: failed {failed} of the last {runs} base runs"
-                ));
-            }
-            (Some(Change::Existing), _) => tags.push("already failing".into()),
-            (Some(_), _) => tags.push("new".into()),
+        let standing = &self.standing;
+        let mut tags = Vec::from_iter(legs(standing));
+        tags.extend(
+            standing
+                .precedent
+                .as_ref()
+                .map(|precedent| match precedent {
+                    Precedent::Same => "already failing".into(),
+                    Precedent::Elsewhere => "new here".into(),
+                    Precedent::OtherKind { before, .. } => format!("new: was {before}"),
+                    Precedent::Unproven => "not shown to be old".into(),
+                    Precedent::None | Precedent::Nameless | Precedent::NotLoaded => "new".into(),
+                }),
+        );
+        if let Some(Flakiness { failed, runs }) = standing.flakiness {
+            tags.push(format!(
+                "flaky: failed {failed} of the last {runs} base runs"
+            ));
         }
-        if *in_changed_code {
+        if let Some(Quarantined {
+            reason,
+            until,
+            has_ended,
+        }) = &self.quarantine
+        {
+            let state = if *has_ended {
+                "quarantine ended on"
+            } else {
+                "quarantined until"
+            };
+            tags.push(format!(
+                "{state} {until}: {}",
+                shorten(reason, MAX_REASON_BYTES)
+            ));
+        }
+        if standing.in_changed_code {
             tags.push("in changed code".into());
         }
         tags
+    }
+
+    /// For `debrief.toml`, beside a failure that is known to be flaky.
+    pub fn quarantine_entry(&self, about: &About) -> Option<String> {
+        let Flakiness { failed, runs } = self.standing.flakiness?;
+        if self.quarantine.is_some() {
+            return None;
+        }
+        // A JSON string is a TOML string.
+        let quoted = |text: &str| serde_json::Value::from(text).to_string();
+        let component = match self.component.as_str() {
+            "" => String::new(),
+            component => format!("component = {}\n", quoted(component)),
+        };
+        let until = Offset::UTC
+            .to_datetime(about.time)
+            .date()
+            .saturating_add(QUARANTINE_DAYS.days());
+        Some(format!(
+            "[[quarantine]]\ntest = {}\n{component}reason = \"Flaky: failed {failed} of {runs} runs\"\nuntil = {until}",
+            quoted(&self.id)
+        ))
+    }
+}
+
+fn legs(
+    Standing {
+        fails_on,
+        passes_on,
+        ..
+    }: &Standing,
+) -> Option<String> {
+    let failing = some_of(fails_on, NAMED_LEGS);
+    match (fails_on.len(), passes_on.len()) {
+        (0, _) => None,
+        (_, 0) => Some(format!("on {failing}")),
+        _ => Some(format!(
+            "only on {failing}; passes on {}",
+            some_of(passes_on, NAMED_LEGS)
+        )),
     }
 }
 
 pub fn with_standings(
     failures: Vec<Failure>,
+    component_of: impl Fn(CaseId) -> String,
     mut standings: FxHashMap<CaseId, Standing>,
+    quarantined: &FxHashMap<CaseId, Quarantined>,
 ) -> Vec<FailureView> {
     let views = failures.into_iter().map(|failure| FailureView {
         standing: standings.remove(&failure.case).unwrap_or_default(),
+        quarantine: quarantined.get(&failure.case).cloned(),
+        component: component_of(failure.case),
         id: failure.id,
         explanation: failure.explanation,
     });
     views.collect()
 }
 
-/// Lower comes first: what this change broke, then what it touched.
+/// Lower comes first: what sets the exit code, then what this change broke, then what it touched.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Urgency {
-    change: Change,
+    is_quarantined: bool,
+    is_known: bool,
+    is_flaky: bool,
     is_untouched: bool,
 }
 
 /// Among equally urgent causes, the one that breaks the most tests comes first.
 pub fn by_urgency(mut causes: Vec<Cause>, failures: &[FailureView]) -> Vec<Cause> {
     let urgency = |at: &usize| {
-        let standing = &failures[*at].standing;
+        let FailureView {
+            standing,
+            quarantine,
+            ..
+        } = &failures[*at];
         Urgency {
-            change: standing.change.unwrap_or(Change::New),
+            is_quarantined: quarantine.as_ref().is_some_and(|entry| !entry.has_ended),
+            is_known: standing.is_known(),
+            is_flaky: standing.flakiness.is_some(),
             is_untouched: !standing.in_changed_code,
         }
     };

@@ -1,22 +1,35 @@
 //! What a gate found, in a sentence. A missed one gives the figure, and what would meet it.
 
 use super::phrases::share;
-use crate::model::{Finding, Measure, Percent, Ratio, Reading};
+use crate::model::{Finding, Measure, Percent, Ratio, Reading, folder_name};
 use crate::text::{counted, grouped, some_of};
+use crate::verdict::Ruling;
 
 const NAMED_FINDINGS: usize = 3;
 const NAMED_LICENSES: usize = 5;
 
-pub fn message(reading: &Reading) -> String {
+pub fn message(Ruling { gate, reading }: &Ruling) -> String {
+    let place = |is_inside_only: bool| match &gate.scope {
+        Some(folder) => format!(" of {}", folder_name(folder)),
+        None if is_inside_only => " of the repository's own files".into(),
+        None => String::new(),
+    };
     match reading {
-        Reading::Coverage { of, now, minimum } => coverage(*of, *now, *minimum),
+        Reading::Coverage {
+            of,
+            now,
+            minimum,
+            is_inside_only,
+        } => coverage(*of, &place(*is_inside_only), *now, *minimum),
         Reading::Drop {
             before,
             now,
             allowed,
+            is_inside_only,
         } => {
             let figure = format!(
-                "Line coverage went from {} to {}",
+                "Line coverage{} went from {} to {}",
+                place(*is_inside_only),
                 before.percent(),
                 now.percent()
             );
@@ -28,6 +41,7 @@ pub fn message(reading: &Reading) -> String {
                 ),
             }
         }
+        Reading::LostTests { ids, allowed } => lost_tests(ids, *allowed),
         Reading::Vulnerabilities {
             level,
             findings,
@@ -52,41 +66,64 @@ pub fn message(reading: &Reading) -> String {
             denied,
             findings,
             unstated,
-        } if findings.is_empty() => {
-            let denied = some_of(denied, NAMED_LICENSES);
-            match unstated {
-                0 => format!("No package needs {denied}."),
-                _ => format!(
-                    "No package needs {denied}; {} with no stated licence.",
-                    counted(unstated, "package")
-                ),
-            }
-        }
-        Reading::Licenses { findings, .. } => format!(
-            "{} under a denied licence: {}. Replace or remove each.",
-            counted(findings.len(), "package"),
-            titles(findings)
-        ),
+        } => licenses(denied, findings, *unstated),
         Reading::NotApplied(exemption) => format!("Not applied: {exemption}."),
         Reading::Unmeasured(lack) => format!("Cannot be judged: {lack}."),
     }
 }
 
-fn coverage(measure: Measure, now: Ratio, minimum: Percent) -> String {
+fn coverage(measure: Measure, place: &str, now: Ratio, minimum: Percent) -> String {
     let more = now.shortfall(minimum);
-    let (subject, remedy) = match measure {
+    let (subject, unit, remedy) = match measure {
         Measure::ChangedLines if now.total == 0 => {
-            return "The change adds no instrumented line.".into();
+            return format!("The change adds no instrumented line{place}.");
         }
-        Measure::ChangedLines => ("Patch", format!("{} more of these lines", grouped(more))),
-        Measure::Lines => ("Line", counted(more, "more line")),
+        Measure::ChangedLines => (
+            "Patch",
+            "line",
+            format!("{} more of these lines", grouped(more)),
+        ),
+        Measure::Lines => ("Line", "line", counted(more, "more line")),
+        Measure::Branches => ("Branch", "branch", counted(more, "more branch")),
     };
-    let figure = format!("{subject} coverage is {}", share(now, "line"));
+    let figure = format!("{subject} coverage{place} is {}", share(now, unit));
     if more == 0 {
         format!("{figure}, which meets {minimum}%.")
     } else {
         format!("{figure}, below {minimum}%: cover {remedy}.")
     }
+}
+
+fn lost_tests(ids: &[String], allowed: usize) -> String {
+    let lost = format!("{} of the baseline", counted(ids.len(), "test"));
+    if ids.is_empty() {
+        "Every test of the baseline still runs.".into()
+    } else if ids.len() <= allowed {
+        format!("{lost} did not run, and {allowed} may be lost.")
+    } else {
+        format!(
+            "{lost} did not run, more than {allowed}: {}. Bring them back, or raise the limit.",
+            some_of(ids, NAMED_FINDINGS)
+        )
+    }
+}
+
+fn licenses(denied: &[String], findings: &[Finding], unstated: usize) -> String {
+    let unstated = match unstated {
+        0 => String::new(),
+        _ => format!("; {} with no stated licence", counted(unstated, "package")),
+    };
+    if findings.is_empty() {
+        return format!(
+            "No package needs {}{unstated}.",
+            some_of(denied, NAMED_LICENSES)
+        );
+    }
+    format!(
+        "{} under a denied licence: {}{unstated}. Replace each, or accept it with allow-package.",
+        counted(findings.len(), "package"),
+        titles(findings)
+    )
 }
 
 fn titles(findings: &[Finding]) -> String {

@@ -1,26 +1,58 @@
 //! The verdict's reason, and a cause's reach, each in one line.
 
+use super::phrases;
 use super::report::View;
-use crate::model::{Cause, Outcome, Status};
-use crate::text::{counted, grouped, shorten, some_of};
+use crate::model::{Cause, Outcome, Status, TestChanges};
+use crate::text::{counted, grouped, shorten};
 
 const MAX_ERROR_BYTES: usize = 160;
-const NAMED_LEGS: usize = 6;
+const MAX_SKIP_REASON_BYTES: usize = 60;
 
 pub fn reason(view: &View) -> String {
-    match view.verdict.status {
-        Status::Error => first_error(view),
+    let grounds = match view.verdict.status {
+        Status::Error => return first_error(view),
         Status::Fail => {
             let mut parts = Vec::from_iter(failed_tests(view));
             let missed = view.verdict.gates.iter().filter(|gate| !gate.passed);
-            let missed: Vec<_> = missed.map(|gate| gate.name.as_str()).collect();
+            let missed: Vec<_> = missed.map(|gate| gate.label.as_str()).collect();
             if !missed.is_empty() {
                 parts.push(format!("{} not met", missed.join(", ")));
             }
             parts.join("; ")
         }
         Status::Pass => grounds_of_pass(view),
+    };
+    match view
+        .changes
+        .as_ref()
+        .and_then(|changes| lost_tests(&changes.tests))
+    {
+        Some(lost) => format!("{grounds}; {lost}"),
+        None => grounds,
     }
+}
+
+/// Such as `6 removed, 5 newly skipped (needs a database)`.
+fn lost_tests(tests: &TestChanges) -> Option<String> {
+    let mut parts = Vec::new();
+    if !tests.removed.is_empty() {
+        parts.push(format!("{} removed", grouped(tests.removed.len())));
+    }
+    if !tests.newly_skipped.is_empty() {
+        let reason = match phrases::skip_reasons(&tests.newly_skipped)[..] {
+            [] => String::new(),
+            [only] => format!(" ({})", shorten(only, MAX_SKIP_REASON_BYTES)),
+            [first, ..] => format!(
+                " ({}, and other reasons)",
+                shorten(first, MAX_SKIP_REASON_BYTES)
+            ),
+        };
+        parts.push(format!(
+            "{} newly skipped{reason}",
+            grouped(tests.newly_skipped.len())
+        ));
+    }
+    (!parts.is_empty()).then(|| parts.join(", "))
 }
 
 fn first_error(view: &View) -> String {
@@ -52,15 +84,23 @@ fn failed_tests(view: &View) -> Option<String> {
     let new = view
         .failures
         .iter()
-        .filter(|failure| !failure.standing.is_known)
+        .filter(|failure| !failure.standing.is_known())
         .count();
     let novelty = match new {
         _ if view.changes.is_none() => String::new(),
         0 => ", none of them new".into(),
         new => format!(", {} new", grouped(new)),
     };
+    let entries = view
+        .failures
+        .iter()
+        .filter_map(|failure| failure.quarantine.as_ref());
+    let quarantine = match entries.filter(|entry| !entry.has_ended).count() {
+        0 => String::new(),
+        held => format!(", {} quarantined", grouped(held)),
+    };
     Some(format!(
-        "{} of {} failed{novelty}",
+        "{} of {} failed{novelty}{quarantine}",
         grouped(summary.failed),
         counted(summary.total, "test")
     ))
@@ -92,9 +132,6 @@ pub fn reach(view: &View, cause: &Cause) -> Vec<String> {
             "{} fail this way",
             counted(cause.tests.len(), "test")
         ));
-    }
-    if !cause.legs.is_empty() {
-        tags.push(format!("on {}", some_of(&cause.legs, NAMED_LEGS)));
     }
     tags.extend(view.first_of(cause).tags());
     tags

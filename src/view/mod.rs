@@ -3,16 +3,21 @@
 mod about;
 pub mod annotations;
 mod blank;
+mod components;
+mod excuses;
 mod explanation;
 mod failures;
 mod gates;
 pub mod headline;
 mod listing;
+mod notes;
 pub mod phrases;
 mod report;
+mod timing;
 mod verdict;
 
 pub use about::About;
+pub use components::ComponentView;
 pub use explanation::{ExplanationRecord, ExplanationValues};
 pub use failures::FailureView;
 pub use listing::Test;

@@ -1,6 +1,10 @@
 //! Short phrases that several outputs share.
 
-use crate::model::{Ratio, Sbom, Summary};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use crate::model::{Ratio, Sbom, Skip, Summary};
 use crate::text::{counted, grouped};
 
 /// `73.33% (11 of 15 lines)`.
@@ -64,9 +68,53 @@ pub fn findings(sbom: &Sbom) -> String {
     }
 }
 
+/// The most common first.
+pub fn skip_reasons(skips: &[Skip]) -> Vec<&str> {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    for skip in skips.iter().filter(|skip| !skip.reason.is_empty()) {
+        *counts.entry(&skip.reason).or_default() += 1;
+    }
+    let mut reasons: Vec<_> = counts.keys().copied().collect();
+    reasons.sort_by_key(|reason| Reverse(counts[reason]));
+    reasons
+}
+
+/// `40 ms`, `7.2 s`, `3 min 20 s`.
+pub fn duration(seconds: f64) -> String {
+    const SECONDS_PER_MINUTE: u64 = 60;
+    let whole = seconds.round() as u64;
+    if seconds < 1.0 {
+        format!("{:.0} ms", seconds * 1000.0)
+    } else if whole < SECONDS_PER_MINUTE {
+        format!("{seconds:.1} s")
+    } else {
+        format!(
+            "{} min {} s",
+            grouped(whole / SECONDS_PER_MINUTE),
+            whole % SECONDS_PER_MINUTE
+        )
+    }
+}
+
+/// `3`, or `3–5`.
+pub fn line_range(lines: &RangeInclusive<u32>) -> String {
+    match (lines.start(), lines.end()) {
+        (start, end) if start == end => start.to_string(),
+        (start, end) => format!("{start}–{end}"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_duration_takes_the_unit_that_suits_it() {
+        assert_eq!(
+            [0.04, 7.21, 59.7, 200.0].map(duration),
+            ["40 ms", "7.2 s", "1 min 0 s", "3 min 20 s"]
+        );
+    }
 
     #[test]
     fn a_tiny_movement_keeps_its_sign_and_is_never_zero() {

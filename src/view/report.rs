@@ -4,16 +4,20 @@
 //! changes no comparison. [`View::new`] words their facts and then blanks every text. Nothing is
 //! shortened before that, since half a secret would no longer be recognised.
 
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
 use super::about::About;
 use super::blank::{Blank, blank_fields};
 use super::failures::{self, FailureView};
+use super::notes;
 use super::verdict::VerdictView;
 use crate::model::{
-    Case, Cause, Changes, Comparison, Coverage, Evidence, Failure, History, Input, Patch,
-    PlacedSuite, Ratio, ReportFile, Sbom, folder_name,
+    Case, Cause, Changes, Comparison, Coverage, Evidence, Failure, Handover, Lines, Patch,
+    PlacedSuite, Ratio, ReportFile, Sbom,
 };
 use crate::secrets::Secrets;
-use crate::text::some_of;
 use crate::verdict::Verdict;
 
 pub struct View {
@@ -32,13 +36,18 @@ pub struct View {
     pub sbom: Option<Sbom>,
     /// Against the baseline.
     pub changes: Option<Changes>,
-    pub history: History,
+    /// The lines that the diff adds to each file.
+    pub added_lines: BTreeMap<String, Lines>,
+    /// The leg's name for each suite, by its index, whose tests ran on several.
+    pub legs: FxHashMap<usize, String>,
+    /// The history, and what else the next baseline needs.
+    pub handover: Handover,
     /// Private, so that no view can be made elsewhere, and so none that was not blanked.
     _is_blanked: (),
 }
 
 blank_fields!(View {
-    about, verdict, notes, reports, suites, failures, coverage, patch, sbom, changes, history
+    about, verdict, notes, reports, suites, failures, coverage, patch, sbom, changes, added_lines, legs, handover
 } no_text { causes, _is_blanked });
 
 impl View {
@@ -50,8 +59,14 @@ impl View {
         verdict: &Verdict,
         secrets: &Secrets,
     ) -> Self {
-        let notes = notes(&comparison);
-        let failures = failures::with_standings(failures, comparison.standings);
+        let notes = notes::of(&comparison, verdict);
+        let component_of = |case| evidence.case(case).0.component.clone();
+        let failures = failures::with_standings(
+            failures,
+            component_of,
+            comparison.standings,
+            &verdict.quarantined,
+        );
         let mut view = Self {
             about,
             verdict: VerdictView::new(verdict),
@@ -61,10 +76,12 @@ impl View {
             causes: failures::by_urgency(causes, &failures),
             failures,
             coverage: evidence.coverage,
-            patch: comparison.patch.into_found().flatten(),
+            patch: comparison.patch,
             sbom: evidence.sbom,
             changes: comparison.changes.into_found(),
-            history: comparison.history,
+            added_lines: comparison.edits.into_found().unwrap_or_default().added,
+            legs: comparison.legs,
+            handover: comparison.handover,
             _is_blanked: (),
         };
         view.blank(secrets);
@@ -96,24 +113,4 @@ impl View {
     pub fn first_of(&self, cause: &Cause) -> &FailureView {
         &self.failures[cause.tests[0]]
     }
-}
-
-fn notes(comparison: &Comparison) -> Vec<String> {
-    let mut notes = Vec::new();
-    if let Input::Missing(why) = &comparison.patch {
-        notes.push(format!("No diff, so no patch coverage: {why}."));
-    }
-    match &comparison.changes {
-        Input::Missing(why) => notes.push(format!("No baseline to compare with: {why}.")),
-        Input::Found(changes) if !changes.tests.silent_components.is_empty() => {
-            let silent = changes.tests.silent_components.iter();
-            let names: Vec<_> = silent.map(|name| folder_name(name)).collect();
-            notes.push(format!(
-                "No test ran in {}, where the baseline has tests, so no failure is forgiven.",
-                some_of(&names, 3)
-            ));
-        }
-        Input::Found(_) | Input::NotWanted => {}
-    }
-    notes
 }

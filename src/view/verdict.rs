@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::blank::blank_fields;
-use super::gates;
-use crate::model::{Code, Problem, Status, Summary};
-use crate::verdict::{Excuse, Ruling, Verdict};
+use super::{excuses, gates};
+use crate::model::{Code, Limit, Problem, Status, Summary};
+use crate::verdict::{Ruling, Verdict};
 
 const MAX_FILES_OF_ISSUE: usize = 20;
 
@@ -15,6 +15,8 @@ pub struct VerdictView {
     pub summary: Summary,
     /// Why a run that did not pass exits with 0.
     pub forgiven: Option<&'static str>,
+    /// Why a failed run is not forgiven, though the settings ask for that.
+    pub not_forgiven: Option<String>,
     pub errors: Vec<ErrorView>,
     /// `None` where validation is skipped.
     pub issues: Option<Vec<IssueView>>,
@@ -56,15 +58,23 @@ pub struct IssueView {
 #[schemars(rename = "Gate")]
 pub struct GateView {
     /// The name of its setting.
-    pub name: String,
+    pub name: &'static str,
+    /// The folder that it holds for, unless it is a top-level gate. Empty for the root.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scope: Option<String>,
     pub passed: bool,
     pub message: String,
     /// False where there was nothing to apply it to.
     #[serde(skip)]
     pub applied: bool,
+    /// The name, and the folder if it has one.
+    #[serde(skip)]
+    pub label: String,
+    #[serde(skip)]
+    pub is_of_coverage: bool,
 }
 
-blank_fields!(VerdictView { errors, issues, gates, accepted } no_text { status, summary, forgiven });
+blank_fields!(VerdictView { not_forgiven, errors, issues, gates, accepted } no_text { status, summary, forgiven });
 blank_fields!(ErrorView {
     id,
     source,
@@ -74,7 +84,7 @@ blank_fields!(ErrorView {
     last_words
 });
 blank_fields!(IssueView { id, files, message } no_text { code, kind });
-blank_fields!(GateView { name, message } no_text { passed, applied });
+blank_fields!(GateView { scope, message, label } no_text { name, passed, applied, is_of_coverage });
 
 impl VerdictView {
     pub(super) fn new(verdict: &Verdict) -> Self {
@@ -82,10 +92,8 @@ impl VerdictView {
         Self {
             status: verdict.status(),
             summary: verdict.summary(),
-            forgiven: verdict.excuse().map(|excuse| match excuse {
-                Excuse::FailOnNever => "fail-on is never",
-                Excuse::NothingNew => "fail-on is new, and the baseline has all of this too",
-            }),
+            forgiven: verdict.excuse().map(excuses::excuse),
+            not_forgiven: verdict.refusal().map(excuses::refusal),
             errors: verdict.errors.iter().map(ErrorView::new).collect(),
             issues: issues.map(|issues| issues.iter().map(IssueView::new).collect()),
             gates: verdict.gates.iter().map(GateView::new).collect(),
@@ -150,11 +158,17 @@ impl IssueView {
 }
 
 impl GateView {
-    fn new(Ruling { gate, reading }: &Ruling) -> Self {
+    fn new(ruling @ Ruling { gate, reading }: &Ruling) -> Self {
         Self {
-            name: gate.to_string(),
+            name: gate.limit.name(),
+            scope: gate.scope.clone(),
+            label: gate.to_string(),
+            is_of_coverage: !matches!(
+                gate.limit,
+                Limit::MaxLostTests(_) | Limit::Severity(_) | Limit::DeniedLicenses(_)
+            ),
             passed: reading.passed(),
-            message: gates::message(reading),
+            message: gates::message(ruling),
             applied: reading.is_applied(),
         }
     }

@@ -105,7 +105,7 @@ fn a_failure_is_known_by_its_component_too() {
     let without_web = compared(&layout(&red, &green), &layout(&red, &green)[..3], &[]);
     assert_eq!(
         without_web
-            .shows("No test ran in web, where the baseline has tests")
+            .shows("no test ran in web, where the baseline has tests")
             .code,
         1
     );
@@ -173,7 +173,7 @@ fn after_history(record: &str) -> Run {
 fn a_test_that_flips_is_marked_flaky_and_not_forgiven_for_it() {
     let run = after_history("PFPFPF");
     assert_eq!((run.failure("change"), run.code), ("flaky", 1));
-    run.shows("flaky: failed 2 of the last 5 base runs")
+    run.shows("flaky: failed 2 of the last 4 base runs")
         .shows("Trend over 6 runs: `▁▂▄▅▇█`");
     assert_eq!(
         [
@@ -192,7 +192,7 @@ fn the_history_is_bounded() {
             history["coverage"].as_array().unwrap().len(),
             &history["tests"][0]["record"]
         ),
-        (20, &json!("PF"))
+        (20, &json!("F"))
     );
 }
 

@@ -25,10 +25,12 @@ fn only_added_instrumented_lines_count() {
         + &diff("new.test.js", 1, 3)
         + &diff("README.md", 1, 3);
     let run = changed(&["a.js"], change, &["--min-patch-coverage", "80"]);
-    assert_eq!(run.is("fail").ratio("patch"), [2, 6]);
-    run.shows("cover 3 more of these lines")
+    assert_eq!(run.is("fail").ratio("patch"), [2, 9]);
+    run.shows("cover 6 more of these lines")
         .shows("| `a.js` | 2 / 6 | 4–7, 9 |")
-        .shows("mentions 1 changed source file: `new.js`.");
+        .shows(
+            "No test loads 1 changed source file, whose new code counts as uncovered: `new.js`.",
+        );
 }
 
 #[test]

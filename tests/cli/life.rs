@@ -39,7 +39,7 @@ fn commit(failing: &[&str], hits: &str, packages: &[&str]) -> Workspace {
     workspace
 }
 
-/// `ships` stays broken and `syncs` flips. The pull request is based on commit 3, and 4 came after it.
+/// `ships` stays broken and `syncs` broke once, which makes no flake. The pull request is based on commit 3, and 4 came after it.
 fn base_branch() -> [(char, Workspace); 4] {
     let at = |digit, failing, hits| (digit, commit(failing, hits, &["money@1.0.0"]));
     [

@@ -98,6 +98,8 @@ struct CauseValues<'a> {
     id: Cow<'a, str>,
     tags: Vec<String>,
     failure: ExplanationValues<'a>,
+    /// The entry to paste, for a flaky failure.
+    quarantine: Option<String>,
     /// For a table's row.
     brief: Cow<'a, str>,
     /// How many tests have this cause, and the ids of those after the first.
@@ -115,6 +117,7 @@ impl<'a> CauseValues<'a> {
             id: shorten(&first.id, MAX_ID_BYTES),
             tags: headline::reach(view, cause),
             failure: first.explanation.values(&view.about),
+            quarantine: first.quarantine_entry(&view.about),
             brief: shorten(&first.explanation.observed, MAX_BRIEF_BYTES),
             tests: cause.tests.len(),
             others: Few::of(others, NAMED_TESTS_OF_CAUSE),

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde::Serialize;
 
 use super::lists::Few;
-use crate::model::{Coverage, CoverageChanges, CoveredFile, Gap, Ratio};
+use crate::model::{Coverage, CoverageChanges, CoveredFile, Lines, PatchFile, Ratio};
 use crate::view::{About, View, phrases};
 
 /// The list of least covered files is a hint, not an inventory.
@@ -24,6 +24,10 @@ pub struct CoverageValues<'a> {
     components: Few<Row<'a>>,
     least_covered: Few<Row<'a>>,
     moved: Few<Row<'a>>,
+    lost: Few<LostValues<'a>>,
+    /// How many measured files count nowhere.
+    generated: usize,
+    ignored: usize,
 }
 
 #[derive(Serialize)]
@@ -75,6 +79,13 @@ struct GapValues<'a> {
 }
 
 #[derive(Serialize)]
+struct LostValues<'a> {
+    name: &'a str,
+    count: usize,
+    ranges: Few<RangeValues>,
+}
+
+#[derive(Serialize)]
 struct RangeValues {
     lines: String,
     link: Option<String>,
@@ -102,23 +113,35 @@ impl<'a> CoverageValues<'a> {
         let moved = changes.map_or(&[][..], |changes| &changes.files).iter();
         let moved =
             moved.map(|file| Row::new(&file.path, file.now, Some(file.before)).linked(about));
+        let lost = changes.map_or(&[][..], |changes| &changes.lost).iter();
+        let lost = lost.map(|file| LostValues {
+            name: &file.path,
+            count: file.count,
+            ranges: ranges(&file.path, &file.lines, about),
+        });
         Some(Self {
             lines: view
                 .line_coverage()
                 .map(|lines| Row::new("Lines", lines, before)),
             totals: totals.into_iter().filter(|row| row.total > 0).collect(),
-            trend: trend(&view.history.coverage),
+            trend: trend(&view.handover.history.coverage),
             patch: view.patch.as_ref().map(|patch| PatchValues {
                 lines: view
                     .patch_coverage()
                     .map(|lines| Row::new("Changed lines", lines, None)),
                 partial: patch.partial.as_ref().map(ToString::to_string),
-                gaps: Few::of(patch.gaps.iter().map(|gap| GapValues::of(gap, about)), rows),
-                unmeasured: Few::of(&patch.unmeasured, rows),
+                gaps: Few::of(
+                    patch.gaps().iter().map(|gap| GapValues::of(gap, about)),
+                    rows,
+                ),
+                unmeasured: Few::of(never_loaded(&patch.files), rows),
             }),
             components: Few::of(components(coverage, changes), 2 * rows),
             least_covered: Few::of(weakest, rows.min(MAX_WEAKEST_FILES)),
             moved: Few::of(moved, rows),
+            lost: Few::of(lost, rows),
+            generated: coverage.generated,
+            ignored: coverage.ignored,
         })
     }
 }
@@ -160,19 +183,28 @@ fn weakest_first(coverage: &Coverage) -> Vec<&CoveredFile> {
 }
 
 impl<'a> GapValues<'a> {
-    fn of(gap: &'a Gap, about: &About) -> Self {
-        let ranges = gap.uncovered.iter().map(|range| RangeValues {
-            lines: match (range.start(), range.end()) {
-                (start, end) if start == end => start.to_string(),
-                (start, end) => format!("{start}–{end}"),
-            },
-            link: about.link(&gap.path, Some(range.clone())),
-        });
+    fn of(gap: &'a PatchFile, about: &About) -> Self {
         Self {
             file: Row::new(&gap.path, gap.lines, None),
-            ranges: Few::of(ranges, MAX_RANGES),
+            ranges: ranges(&gap.path, &gap.uncovered, about),
         }
     }
+}
+
+fn never_loaded(files: &[PatchFile]) -> Vec<&String> {
+    files
+        .iter()
+        .filter(|file| !file.is_loaded)
+        .map(|file| &file.path)
+        .collect()
+}
+
+fn ranges(path: &str, lines: &Lines, about: &About) -> Few<RangeValues> {
+    let ranges = lines.iter().map(|range| RangeValues {
+        lines: phrases::line_range(range),
+        link: about.link(path, Some(range.clone())),
+    });
+    Few::of(ranges, MAX_RANGES)
 }
 
 /// A bar per run.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -13,6 +14,7 @@ use crate::view::{View, phrases};
 
 const MAX_LICENSES: usize = 12;
 const MAX_LICENSE_BYTES: usize = 80;
+const MAX_TITLE_BYTES: usize = 100;
 const NAMED_PACKAGES: usize = 3;
 
 #[derive(Serialize)]
@@ -31,7 +33,15 @@ pub struct DependencyValues<'a> {
 struct VulnerabilityValues<'a> {
     id: Cow<'a, str>,
     severity: Severity,
+    title: Option<Cow<'a, str>>,
+    link: Option<&'a str>,
     packages: String,
+    /// The direct dependencies that bring those packages.
+    via: String,
+    /// The versions that mend it.
+    fixed_in: String,
+    /// Whether only development needs any of the packages.
+    is_development: bool,
     is_new: bool,
     is_allowed: bool,
 }
@@ -64,7 +74,10 @@ impl<'a> DependencyValues<'a> {
                     ("Removed", &changes.removed),
                     ("Upgraded", &changes.upgraded),
                 ];
-                labelled(&lists, rows)
+                labelled(
+                    lists.map(|(label, names)| (label, Vec::from_iter(names))),
+                    rows,
+                )
             }),
         })
     }
@@ -88,17 +101,30 @@ fn vulnerabilities<'a>(
     let mut found = Vec::from_iter(&sbom.vulnerabilities);
     found.sort_by_cached_key(|(id, severity)| (!is_new(id), **severity));
     let values = found.into_iter().map(|(id, severity)| {
-        let packages = affected.get(id.as_str()).into_iter().flatten();
-        let labels: Vec<_> = packages.map(|package| package.label()).collect();
+        let packages = affected.get(id.as_str()).map_or(&[][..], Vec::as_slice);
+        let advisory = sbom.advisories.get(id);
         VulnerabilityValues {
             id: short_name(id),
             severity: *severity,
-            packages: short_name(&some_of(&labels, NAMED_PACKAGES)).into(),
+            title: advisory
+                .and_then(|advisory| advisory.title.as_deref())
+                .map(|title| shorten(title, MAX_TITLE_BYTES)),
+            link: advisory.and_then(|advisory| advisory.link.as_deref()),
+            packages: some_distinct(packages.iter().map(|package| package.label())),
+            via: some_distinct(packages.iter().filter_map(|package| package.via())),
+            fixed_in: some_distinct(packages.iter().filter_map(|package| package.fixed_in(id))),
+            is_development: !packages.is_empty()
+                && packages.iter().all(|package| package.development),
             is_new: is_new(id),
             is_allowed: accepted.contains(id),
         }
     });
     Few::of(values, rows)
+}
+
+fn some_distinct<T: AsRef<str> + Ord>(names: impl Iterator<Item = T>) -> String {
+    let names = Vec::from_iter(names.collect::<BTreeSet<_>>());
+    short_name(&some_of(&names, NAMED_PACKAGES)).into()
 }
 
 /// The most common first.

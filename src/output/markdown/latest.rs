@@ -126,6 +126,9 @@ struct TestValues<'a> {
     tags: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     failure: Option<ExplanationValues<'a>>,
+    /// The entry to paste, for a flaky failure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    quarantine: Option<String>,
     /// The id of the first test with this cause.
     #[serde(skip_serializing_if = "Option::is_none")]
     same_as: Option<Cow<'a, str>>,
@@ -153,6 +156,9 @@ impl<'a> TestValues<'a> {
             failure: test
                 .failure
                 .map(|failure| failure.explanation.values(&view.about)),
+            quarantine: test
+                .failure
+                .and_then(|failure| failure.quarantine_entry(&view.about)),
             same_as: same_as.map(|first| shorten(&first.id, MAX_ID_BYTES)),
         }
     }
@@ -167,6 +173,7 @@ impl<'a> TestValues<'a> {
             last_words: &error.last_words,
             tags: Vec::new(),
             failure: None,
+            quarantine: None,
             same_as: None,
         }
     }

@@ -36,11 +36,14 @@ pub struct Labelled<'a> {
 }
 
 /// Only the lists that have something.
-pub fn labelled<'a>(all: &[(&'static str, &'a [String])], rows: usize) -> Vec<Labelled<'a>> {
-    let filled = all.iter().filter(|(_, names)| !names.is_empty());
+pub fn labelled<'a>(
+    all: impl IntoIterator<Item = (&'static str, Vec<&'a String>)>,
+    rows: usize,
+) -> Vec<Labelled<'a>> {
+    let filled = all.into_iter().filter(|(_, names)| !names.is_empty());
     let lists = filled.map(|(label, names)| Labelled {
         label,
-        names: Few::of(names.iter().map(|name| short_name(name)), rows),
+        names: Few::of(names.into_iter().map(|name| short_name(name)), rows),
     });
     lists.collect()
 }

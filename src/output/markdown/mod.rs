@@ -3,6 +3,8 @@
 //! The files beside this one make the values that the templates are given. Their names are public:
 //! `docs/templates.md` lists them, and users' templates rely on them.
 
+mod changes;
+mod components;
 mod condensed;
 mod coverage;
 mod dependencies;

@@ -4,18 +4,19 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
+use super::changes::{ChangeValues, TimeValues, short_commit};
+use super::components::{self, ComponentValues};
 use super::coverage::CoverageValues;
 use super::dependencies::DependencyValues;
-use super::lists::{Few, Labelled, labelled, short_name};
-use crate::model::{Changes, Code, Outcome, Status, Summary};
-use crate::text::{head, shorten};
+use super::lists::{Few, short_name};
+use crate::model::{Code, Outcome, Status, Summary};
+use crate::text::shorten;
 use crate::view::{IssueView, View, headline, phrases};
 
 /// How many rows `latest.md` gives to each list other than the tests.
 const FULL_ROWS: usize = 100;
 const MAX_ERROR_BYTES: usize = 1_000;
 const MAX_GATE_BYTES: usize = 600;
-const SHORT_COMMIT_BYTES: usize = 7;
 
 #[derive(Clone, Copy)]
 pub enum Extent {
@@ -36,6 +37,7 @@ pub struct Overview<'a> {
     icon: &'static str,
     reason: String,
     forgiven: Option<&'a str>,
+    not_forgiven: Option<Cow<'a, str>>,
     summary: Summary,
     counts: Vec<String>,
     commit: Option<&'a str>,
@@ -46,6 +48,8 @@ pub struct Overview<'a> {
     last_words: Option<&'a str>,
     gates: Vec<GateValues<'a>>,
     changes: Option<ChangeValues<'a>>,
+    components: Few<ComponentValues<'a>>,
+    time: Option<TimeValues>,
     flaky: Few<String>,
     coverage: Option<CoverageValues<'a>>,
     dependencies: Option<DependencyValues<'a>>,
@@ -62,12 +66,6 @@ struct GateValues<'a> {
     message: Cow<'a, str>,
 }
 
-#[derive(Serialize)]
-struct ChangeValues<'a> {
-    commit: Option<&'a str>,
-    lists: Vec<Labelled<'a>>,
-}
-
 impl<'a> Overview<'a> {
     pub fn new(view: &'a View, extent: Extent) -> Self {
         let View { about, verdict, .. } = view;
@@ -76,7 +74,7 @@ impl<'a> Overview<'a> {
             Extent::Condensed { rows, errors } => (rows, errors),
         };
         let gates = verdict.gates.iter().map(|gate| GateValues {
-            name: &gate.name,
+            name: gate.name,
             passed: gate.passed,
             applied: gate.applied,
             message: shorten(&gate.message, MAX_GATE_BYTES),
@@ -94,6 +92,10 @@ impl<'a> Overview<'a> {
             icon: icon(verdict.status),
             reason: headline::reason(view),
             forgiven: verdict.forgiven,
+            not_forgiven: verdict
+                .not_forgiven
+                .as_deref()
+                .map(|why| shorten(why, MAX_ERROR_BYTES)),
             summary: verdict.summary,
             counts: phrases::counts(&verdict.summary),
             commit: about.commit.as_deref().map(short_commit),
@@ -103,11 +105,13 @@ impl<'a> Overview<'a> {
             errors: Few::of(errors(view), error_rows),
             last_words: last_words.find(|words| !words.is_empty()),
             gates: gates.collect(),
-            changes: view.changes.as_ref().map(|all| changes(all, rows)),
+            changes: view.changes.as_ref().map(|all| ChangeValues::of(all, rows)),
+            components: components::of(view, 2 * rows),
+            time: TimeValues::of(view, rows),
             flaky: Few::of(flaky(view), rows),
             coverage: CoverageValues::of(view, rows),
             dependencies: DependencyValues::of(view, rows),
-            issues: issues(verdict.issues(), extent),
+            issues: issues(verdict.issues(), verdict.status, extent),
             duplicate_ids: duplicates.count(),
         }
     }
@@ -147,29 +151,19 @@ fn flaky(view: &View) -> Vec<String> {
         .collect()
 }
 
-fn issues(all: &[IssueView], extent: Extent) -> Few<&IssueView> {
+fn issues(all: &[IssueView], status: Status, extent: Extent) -> Few<&IssueView> {
     let Extent::Condensed { rows, .. } = extent else {
         return Few::of(all, usize::MAX);
     };
     // A comment counts duplicate ids, and shows a rejected report as an error.
-    let is_listed =
-        |issue: &&IssueView| !matches!(issue.code, Code::DuplicateId | Code::ReportUnread);
+    // A green one also leaves out what was the same before this change.
+    let is_listed = |issue: &&IssueView| match issue.code {
+        Code::DuplicateId | Code::ReportUnread => false,
+        Code::MissingId
+        | Code::OutsideRepository
+        | Code::UnsupportedSbom
+        | Code::UnlistedPackage => status != Status::Pass,
+        _ => true,
+    };
     Few::of(all.iter().filter(is_listed).collect::<Vec<_>>(), rows)
-}
-
-fn changes(Changes { commit, tests, .. }: &Changes, rows: usize) -> ChangeValues<'_> {
-    let lists = [
-        ("fixed", tests.fixed.as_slice()),
-        ("added", &tests.added),
-        ("removed", &tests.removed),
-        ("newly skipped", &tests.newly_skipped),
-    ];
-    ChangeValues {
-        commit: commit.as_deref().map(short_commit),
-        lists: labelled(&lists, rows),
-    }
-}
-
-fn short_commit(commit: &str) -> &str {
-    head(commit, SHORT_COMMIT_BYTES)
 }

@@ -25,6 +25,8 @@ const BUILT_IN: &[(&str, &str)] = built_in![
     "explanation.md.j2",
     "gates.md.j2",
     "changes.md.j2",
+    "components.md.j2",
+    "time.md.j2",
     "coverage.md.j2",
     "dependencies.md.j2"
 ];

@@ -86,12 +86,12 @@ impl Blank for BTreeSet<String> {
 }
 
 /// The keys of a map whose values hold no text.
-impl<V: Copy> Blank for BTreeMap<String, V> {
+impl<V: Clone> Blank for BTreeMap<String, V> {
     fn blank(&mut self, secrets: &Secrets) {
         if !secrets.are_clean(self.keys().map(String::as_str)) {
             let entries = self
                 .iter()
-                .map(|(key, value)| (secrets.scrubbed(key).into(), *value));
+                .map(|(key, value)| (secrets.scrubbed(key).into(), value.clone()));
             *self = entries.collect();
         }
     }

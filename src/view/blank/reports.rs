@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::fields::{Blank, blank_fields};
 use crate::model::{
-    Advisory, Attached, Attachment, Detail, Exposure, FileCoverage, LaterFailure, Package, Sbom,
-    Suite,
+    Advisory, Attached, Attachment, Detail, Digest, Exposure, FileCoverage, LaterFailure, Package,
+    Sbom, Suite, TestId,
 };
 use crate::secrets::Secrets;
 
@@ -58,12 +58,26 @@ impl Blank for Suite {
             host,
             element: _,
             cases,
+            digests,
         } = self;
-        let labels = [scope, class, file, host];
+        let labels = [&*scope, &*class, &*file, &*host];
         let names = labels.iter().map(|label| label.as_str());
         let names = names.chain(ancestors.iter().map(String::as_str));
         if !secrets.are_clean(names.chain(cases.iter().map(|case| &*case.name))) {
-            labels.into_iter().for_each(|label| label.blank(secrets));
+            let ids = cases.iter().map(|case| {
+                TestId {
+                    scope,
+                    name: &case.name,
+                }
+                .to_string()
+            });
+            let blanked = ids
+                .enumerate()
+                .filter(|(_, id)| secrets.scrubbed(id) != *id);
+            *digests = blanked.map(|(at, id)| (at, Digest::of(&id))).collect();
+            [scope, class, file, host]
+                .into_iter()
+                .for_each(|label| label.blank(secrets));
             *ancestors = ancestors
                 .iter()
                 .map(|name| secrets.scrubbed(name).into())

@@ -2,6 +2,7 @@
 
 pub mod gfm;
 pub mod git;
+pub mod project;
 pub mod reports;
 
 use std::path::{Path, PathBuf};

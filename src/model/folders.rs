@@ -1,0 +1,15 @@
+//! Folders and components, in a sentence.
+
+use crate::text::some_of;
+
+const NAMED: usize = 3;
+
+pub fn folder_name(path: &str) -> &str {
+    if path.is_empty() { "the root" } else { path }
+}
+
+/// Such as `api, the root, web and 2 more`.
+pub fn some_folders<'a>(paths: impl IntoIterator<Item = &'a String>) -> String {
+    let names: Vec<_> = paths.into_iter().map(|path| folder_name(path)).collect();
+    some_of(&names, NAMED)
+}

@@ -1,0 +1,60 @@
+//! One line each on what a run had to do without.
+
+use crate::model::{Changes, Comparison, Input, some_folders};
+use crate::text::{counted, some_of};
+use crate::verdict::Verdict;
+
+const NAMED: usize = 3;
+
+pub fn of(comparison: &Comparison, verdict: &Verdict) -> Vec<String> {
+    let mut notes = Vec::new();
+    match &comparison.edits {
+        Input::Missing(why) => notes.push(format!("No diff, so no patch coverage: {why}.")),
+        Input::Found(edits) if edits.is_empty => notes.push("The diff is empty.".into()),
+        Input::Found(_) | Input::NotWanted => {}
+    }
+    match &comparison.changes {
+        Input::Missing(why) => notes.push(format!("No baseline to compare with: {why}.")),
+        Input::Found(changes) => notes.extend(absences(changes)),
+        Input::NotWanted => {}
+    }
+    if verdict.is_blind_to_crashes && verdict.exit_code() == 0 {
+        notes.push(
+            "This rests on the reports alone, so a crash that left none cannot be seen. Run the tests as debrief -- COMMAND, or pass test-outcome.".into(),
+        );
+    }
+    notes
+}
+
+fn absences(
+    Changes {
+        components, tests, ..
+    }: &Changes,
+) -> Vec<String> {
+    let mut notes = Vec::new();
+    if !components.not_run.is_empty() {
+        notes.push(format!(
+            "Not run, and carried forward from the baseline: {}.",
+            some_folders(&components.not_run)
+        ));
+    }
+    if !components.unmeasured.is_empty() {
+        notes.push(format!(
+            "No coverage of {}, where the baseline has some.",
+            some_folders(&components.unmeasured)
+        ));
+    }
+    if !tests.legs_gone.is_empty() {
+        notes.push(format!(
+            "No test ran on {}, where the baseline's did.",
+            some_of(&tests.legs_gone, NAMED)
+        ));
+    }
+    if !tests.missing.is_empty() {
+        notes.push(format!(
+            "{} of the baseline did not run, and the diff deletes none of them.",
+            counted(tests.missing.len(), "test")
+        ));
+    }
+    notes
+}
