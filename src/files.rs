@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
+use std::time::SystemTime;
 
 use crate::readers::Bytes;
 
@@ -53,6 +54,7 @@ pub fn regular_size(path: &Path) -> io::Result<usize> {
 pub struct SharedFile {
     file: File,
     size: usize,
+    modified: Option<SystemTime>,
 }
 
 impl SharedFile {
@@ -63,7 +65,12 @@ impl SharedFile {
         Ok(Self {
             file,
             size: metadata.len().try_into().unwrap_or(usize::MAX),
+            modified: metadata.modified().ok(),
         })
+    }
+
+    pub fn modified(&self) -> Option<SystemTime> {
+        self.modified
     }
 }
 

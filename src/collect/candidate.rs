@@ -1,7 +1,6 @@
 //! A file that may be one of this job's reports.
 
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::path::PathBuf;
 
 use crate::readers::Claim;
 use crate::repo::GitPath;
@@ -22,8 +21,4 @@ impl Candidate {
     pub fn is_named(&self) -> bool {
         self.claim == Claim::Named
     }
-}
-
-pub fn last_written(file: &Path) -> Option<SystemTime> {
-    file.metadata().ok()?.modified().ok()
 }

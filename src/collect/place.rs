@@ -6,7 +6,9 @@ use rayon::prelude::*;
 
 use super::candidate::Candidate;
 use super::count::{PlacedReport, fold_repeats};
+use crate::files::SharedFile;
 use crate::model::{PlacedSuite, SourceKind, Suite, TestReport};
+use crate::readers::Bytes;
 use crate::repo::{Context, Repo};
 use crate::secrets::Secrets;
 use crate::{paths, text};
@@ -26,7 +28,7 @@ impl Placer<'_> {
         report: TestReport,
         candidate: &Candidate,
         format: &'static str,
-        size: usize,
+        file: &SharedFile,
     ) -> PlacedReport {
         let context = self.repo.context(&candidate.path);
         let mut suites = report.suites;
@@ -41,7 +43,8 @@ impl Placer<'_> {
                 .collect(),
             path: candidate.path.clone(),
             disk: candidate.disk.clone(),
-            size,
+            size: file.size(),
+            written: file.modified(),
             started: report.started,
             format,
             component: context.component.into(),

@@ -9,7 +9,7 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 
-use super::candidate::{Candidate, last_written};
+use super::candidate::Candidate;
 use super::count::PlacedReport;
 use super::limits::Budget;
 use super::place::Placer;
@@ -145,7 +145,7 @@ impl<'a> Reader<'a> {
             return Reading::LeftOut(omission);
         }
         if let Age::OldBefore(commit) = age
-            && let Some(written) = last_written(&candidate.disk)
+            && let Some(written) = file.modified()
             && written < commit
             && !candidate.is_named()
         {
@@ -158,11 +158,17 @@ impl<'a> Reader<'a> {
             (Ok((_, report)), Age::Stale(counts)) if !counts(candidate, &report) => {
                 Reading::Stale(Some(report.kind()))
             }
-            (Ok((format, report)), _) => self.keep(candidate, file.size(), format, report),
+            (Ok((format, report)), _) => self.keep(candidate, file, format, report),
         }
     }
 
-    fn keep(&self, candidate: &Candidate, size: usize, format: &Format, report: Report) -> Reading {
+    fn keep(
+        &self,
+        candidate: &Candidate,
+        file: &SharedFile,
+        format: &Format,
+        report: Report,
+    ) -> Reading {
         self.budget.spend(RunLimit::Reports, 1);
         match report {
             Report::Tests(report) => {
@@ -172,7 +178,7 @@ impl<'a> Reader<'a> {
                     report,
                     candidate,
                     format.name,
-                    size,
+                    file,
                 )))
             }
             Report::Coverage(report) => {

@@ -14,7 +14,7 @@ use std::time::{Duration, SystemTime};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::candidate::{Candidate, last_written};
+use super::candidate::Candidate;
 use super::read::{Age, Reader, Reading};
 use crate::model::{Ending, Omission, Outcome, StepOutcome};
 use crate::paths;
@@ -155,7 +155,9 @@ impl Staleness<'_> {
         }
         for reading in readings {
             if let Reading::Tests(report) = reading
-                && last_written(&report.disk).is_some_and(|written| is_before(written, started))
+                && report
+                    .written
+                    .is_some_and(|written| is_before(written, started))
             {
                 log::debug!(
                     "{} is left out: {}",
@@ -184,7 +186,7 @@ fn read_again(
 fn last_change_in(folder: &Folder) -> Option<SystemTime> {
     let tracked = folder.files.iter().filter(|name| folder.tracks(name));
     tracked
-        .filter_map(|name| last_written(&folder.disk.join(&**name)))
+        .filter_map(|name| folder.disk.join(&**name).metadata().ok()?.modified().ok())
         .max()
 }
 

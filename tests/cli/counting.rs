@@ -43,11 +43,14 @@ fn a_later_report_of_only_the_failed_tests_is_a_rerun() {
         ([2, 0, 0], 1)
     );
 
+    let earlier = started(8, &[pass("sends")]);
     let another_leg = started(12, &[pass("adds"), pass("sends")]);
-    workspace
-        .file("out/a.xml", another_leg)
-        .run(&["--retries"])
-        .is("fail");
+    for report in [earlier, another_leg] {
+        workspace
+            .file("out/a.xml", report)
+            .run(&["--retries"])
+            .is("fail");
+    }
 }
 
 #[test]
@@ -80,6 +83,21 @@ fn namesakes_in_two_suites_are_no_attempts() {
             .counts(),
         [1, 1, 0]
     );
+}
+
+#[test]
+fn gos_reruns_in_one_stream_are_attempts() {
+    let attempt = |outcome| {
+        format!(
+            r#"{{"Action":"start","Package":"shop"}}
+{{"Action":"run","Package":"shop","Test":"TestSend"}}
+{{"Action":"{outcome}","Package":"shop","Test":"TestSend"}}
+{{"Action":"{outcome}","Package":"shop"}}
+"#
+        )
+    };
+    let workspace = Workspace::with(&[("tests.jsonl", &(attempt("fail") + &attempt("pass")))]);
+    assert_eq!(workspace.run(&["--retries"]).is("pass").count("flaky"), 1);
 }
 
 #[test]

@@ -330,3 +330,18 @@ fn a_report_may_share_its_name_with_the_runners_settings() {
         ([0, 1, 0], vec!["build/phpunit.xml"])
     );
 }
+
+#[test]
+fn results_in_a_format_that_is_not_read_are_one_error_unless_others_are_read() {
+    let allure = r#"{"uuid":"1","historyId":"2","name":"adds","status":"failed","stage":"finished","labels":[]}"#;
+    let workspace = Workspace::with(&[
+        ("allure-results/1-result.json", allure),
+        ("allure-results/2-result.json", allure),
+        ("lcov.info", ""),
+    ]);
+    assert_eq!(workspace.run(&[]).errs("Allure").count("errored"), 1);
+    workspace.file("junit.xml", green()).run(&[]).is("pass");
+    workspace
+        .run(&["junit.xml", "allure-results"])
+        .errs("(in a format that is not read)");
+}

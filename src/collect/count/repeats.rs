@@ -14,7 +14,7 @@ struct Test<'a> {
     file: &'a str,
     host: &'a str,
     ancestors: &'a [String],
-    /// The suites of one JUnit element share one list of ancestors.
+    /// Only in JUnit: a stream of events, such as Go's, opens a suite anew for a rerun.
     element: usize,
     name: &'a str,
     line: Option<u32>,
@@ -33,11 +33,7 @@ pub fn fold_repeats(mut suites: Vec<Suite>, is_junit: bool) -> Vec<Suite> {
                 file: &suite.file,
                 host: &suite.host,
                 ancestors: &suite.ancestors,
-                element: if is_junit {
-                    suite.ancestors.as_ptr().addr()
-                } else {
-                    0
-                },
+                element: if is_junit { suite.element } else { 0 },
                 name: &case.name,
                 line: case.line,
             };
@@ -76,25 +72,18 @@ pub fn supersede(standing: &mut Case, later: Case) {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use super::super::report::PlacedReport;
     use super::*;
 
-    fn folded(suites: &[&str], in_one_element: bool) -> Vec<(Outcome, bool)> {
-        let new_element = || Arc::<[String]>::from(["shop".into()]);
-        let first = new_element();
+    fn folded(suites: &[&str], elements: &[usize]) -> Vec<(Outcome, bool)> {
         let suites = PlacedReport::of("", suites)
             .suites
             .into_iter()
-            .map(|placed| Suite {
-                ancestors: if in_one_element {
-                    Arc::clone(&first)
-                } else {
-                    new_element()
-                },
-                ..placed.suite
-            });
+            .zip(elements);
+        let suites = suites.map(|(placed, element)| Suite {
+            element: *element,
+            ..placed.suite
+        });
         let suites = fold_repeats(suites.collect(), true);
         suites
             .iter()
@@ -110,13 +99,13 @@ mod tests {
             (Outcome::Fail, false),
             (Outcome::Fail, false),
         ];
-        assert_eq!(folded(&["A: !a !a b !c", "A: a !b ~c"], true), expected);
+        assert_eq!(folded(&["A: !a !a b !c", "A: a !b ~c"], &[1, 1]), expected);
     }
 
     #[test]
     fn a_namesake_in_another_element_is_no_attempt() {
         assert_eq!(
-            folded(&["A: !a", "A: a"], false),
+            folded(&["A: !a", "A: a"], &[1, 2]),
             [(Outcome::Fail, false), (Outcome::Pass, false)]
         );
     }

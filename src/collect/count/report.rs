@@ -1,6 +1,7 @@
 //! A test report while it is compared with the others.
 
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use jiff::Timestamp;
 
@@ -12,6 +13,7 @@ pub struct PlacedReport {
     pub path: String,
     pub disk: PathBuf,
     pub size: usize,
+    pub written: Option<SystemTime>,
     /// When its run started, if it says.
     pub started: Option<Timestamp>,
     pub format: &'static str,

@@ -13,7 +13,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::repeats::supersede;
 use super::report::{Place, PlacedReport};
-use crate::collect::candidate::last_written;
 use crate::model::{Case, Outcome, Suite};
 use crate::paths;
 
@@ -82,11 +81,7 @@ impl Turn {
             attempt: dotnet_attempt(&report.path).map_or(usize::MAX, |attempt| attempt.number),
             started: if all_say_when { report.started } else { None },
             is_named_rerun: is_named_rerun(report),
-            written: if all_say_when {
-                None
-            } else {
-                last_written(&report.disk)
-            },
+            written: if all_say_when { None } else { report.written },
             cases: std::cmp::Reverse(report.case_count()),
         }
     }
