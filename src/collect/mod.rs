@@ -27,7 +27,6 @@ use anyhow::Result;
 
 use crate::model::{Ending, Evidence, Kind, Problem};
 use crate::repo::Repo;
-use crate::secrets::Secrets;
 use crate::settings::Settings;
 use problems::Review;
 use read::{Age, Reader, Reading};
@@ -45,12 +44,8 @@ pub struct Collected<'a> {
     readings: Vec<Reading>,
 }
 
-pub fn read<'a>(
-    settings: &'a Settings,
-    repo: &'a Repo,
-    secrets: &'a Secrets,
-) -> Result<Collected<'a>> {
-    let reader = Reader::new(repo, secrets, settings.retries);
+pub fn read<'a>(settings: &'a Settings, repo: &'a Repo) -> Result<Collected<'a>> {
+    let reader = Reader::new(repo, settings.retries);
     let search_and_read = || {
         let (head_time, search) =
             rayon::join(|| repo.commit_time(None), || search::search(settings, repo));

@@ -10,7 +10,6 @@ use crate::files::SharedFile;
 use crate::model::{PlacedSuite, SourceKind, Suite, TestReport};
 use crate::readers::Bytes;
 use crate::repo::{Context, Repo};
-use crate::secrets::Secrets;
 use crate::{paths, text};
 
 /// Below this, handing suites to another thread costs more than placing them.
@@ -18,7 +17,6 @@ const SUITES_PER_TASK: usize = 64;
 
 pub struct Placer<'a> {
     pub repo: &'a Repo,
-    pub secrets: &'a Secrets,
     pub retries: bool,
 }
 
@@ -63,7 +61,7 @@ impl Placer<'_> {
                 None => context.component,
             },
         };
-        scrub(&mut suite, self.secrets);
+        clean_names(&mut suite);
         let (source, source_kind) = if let Some(file) = file {
             (file.path(), SourceKind::Repository)
         } else if let Some(stated) = suite.stated_file() {
@@ -81,8 +79,8 @@ impl Placer<'_> {
     }
 }
 
-/// Colour codes are no part of a name. A failure's text is blanked before it is explained, and so cut.
-fn scrub(suite: &mut Suite, secrets: &Secrets) {
+/// Colour codes are no part of a name.
+fn clean_names(suite: &mut Suite) {
     if let Cow::Owned(scope) = text::clean(&suite.scope) {
         suite.scope = scope;
     }
@@ -90,26 +88,5 @@ fn scrub(suite: &mut Suite, secrets: &Secrets) {
         if let Cow::Owned(name) = text::clean(&case.name) {
             case.name = name.into();
         }
-    }
-    for detail in suite
-        .cases
-        .iter_mut()
-        .filter_map(|case| case.detail.as_deref_mut())
-    {
-        let sides = detail
-            .sides
-            .iter_mut()
-            .flat_map(|(expected, actual)| [expected, actual]);
-        let texts = [
-            &mut detail.message,
-            &mut detail.kind,
-            &mut detail.text,
-            &mut detail.output,
-            &mut detail.file,
-        ];
-        texts
-            .into_iter()
-            .chain(sides)
-            .for_each(|text| secrets.scrub(text));
     }
 }

@@ -18,7 +18,6 @@ use crate::files::{self, SharedFile};
 use crate::model::{Coverage, Kind, Omission, Rejection, RunLimit, Sbom};
 use crate::readers::{self, Bytes, Claim, Format, Report, Source};
 use crate::repo::Repo;
-use crate::secrets::Secrets;
 use crate::{console, paths};
 
 /// A large report is read in parallel by itself, so more would add memory and little speed.
@@ -73,14 +72,10 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(repo: &'a Repo, secrets: &'a Secrets, retries: bool) -> Self {
+    pub fn new(repo: &'a Repo, retries: bool) -> Self {
         Self {
             repo,
-            placer: Placer {
-                repo,
-                secrets,
-                retries,
-            },
+            placer: Placer { repo, retries },
             coverage: coverage::Merged::default(),
             budget: Budget::default(),
         }

@@ -170,15 +170,6 @@ impl<'a> File<'a> {
         self.folder.tracks(self.name)
     }
 
-    /// A report could name `.env`, and a comment is public.
-    pub fn may_be_quoted(&self) -> bool {
-        if self.folder.is_in_checkout() {
-            self.is_tracked()
-        } else {
-            !self.path().split('/').any(|name| name.starts_with('.'))
-        }
-    }
-
     /// Whether its source may be shown: a report could name `.env`, and a comment is public. With no
     /// checkout to say what is published anyway, only what is visibly code may be.
     pub fn may_quote(&self, is_measured: impl FnOnce() -> bool) -> bool {
