@@ -116,9 +116,12 @@ pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> + Clone {
 /// A place on disk as the outputs show it.
 pub fn relative(base: &Path, path: &Path) -> String {
     let relative = pathdiff::diff_paths(path, base).unwrap_or_else(|| path.into());
-    relative
-        .to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/")
+    with_slashes(&relative.to_string_lossy())
+}
+
+/// A path or a glob as this system writes it. Only on Windows does that change anything.
+pub fn with_slashes(native: &str) -> String {
+    native.replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// The top of the git work tree that holds `folder`.

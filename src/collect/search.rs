@@ -74,7 +74,10 @@ impl Searcher<'_> {
             Some(sign) if !base.join(report).exists() => {
                 let slash = report[..sign].rfind(std::path::is_separator);
                 let (start, pattern) = report.split_at(slash.map_or(0, |slash| slash + 1));
-                (base.join(start), Some(Pattern::new(pattern)?))
+                (
+                    base.join(start),
+                    Some(Pattern::new(&paths::with_slashes(pattern))?),
+                )
             }
             _ => (base.join(report), None),
         };

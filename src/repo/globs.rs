@@ -51,6 +51,7 @@ impl Globs {
     /// As in `.gitignore`, a bare name matches at any depth, and any other glob starts at the root.
     fn anywhere(patterns: &[String], root: &Path) -> Result<Self, globset::Error> {
         let anchored = patterns.iter().map(|pattern| {
+            let pattern = paths::with_slashes(pattern);
             let pattern = pattern.trim_end_matches('/');
             match Path::new(pattern)
                 .strip_prefix(root)

@@ -93,7 +93,8 @@ impl<'a> Resolver<'a> {
         }
         if paths::is_absolute(stated) {
             if let Some(inside) = paths::below(self.root, stated) {
-                return self.tree.file(inside).map(exact);
+                let file = self.tree.file(inside);
+                return file.or_else(|| self.in_any_letter_case(inside)).map(exact);
             }
         } else if let Some(file) = self.near(stated, context) {
             return Some(exact(file));
@@ -164,6 +165,14 @@ impl<'a> Resolver<'a> {
         let package = conventions::package_reader(file.name)?(&file.read()?);
         known().insert(file.id(), package.clone());
         package
+    }
+
+    /// Tools on Windows often state a path in another letter case than the disk has.
+    fn in_any_letter_case(&self, path: &str) -> Option<File<'a>> {
+        let (folder, name) = paths::split(path);
+        let in_folder = self.suffixes().named(name)?.in_folder(folder);
+        let mut files = in_folder.iter().map(|file| file.in_tree(self.tree));
+        files.find(|file| file.name.eq_ignore_ascii_case(name))
     }
 
     /// The source of an installed module, if it lies where packages are built from. Anywhere else,
@@ -274,6 +283,10 @@ mod tests {
         assert_eq!(
             locate(&["src/a.js"], "", "/work/src/a.js").unwrap(),
             "src/a.js"
+        );
+        assert_eq!(
+            locate(&["Src/A.js"], "", "/work/src/a.js").unwrap(),
+            "Src/A.js"
         );
         assert_eq!(locate(&["src/a.js"], "", "/work/dist/src/a.js"), None);
     }
