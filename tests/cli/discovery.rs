@@ -345,3 +345,33 @@ fn results_in_a_format_that_is_not_read_are_one_error_unless_others_are_read() {
         .run(&["junit.xml", "allure-results"])
         .errs("(in a format that is not read)");
 }
+
+#[test]
+fn the_log_says_what_became_of_each_file_and_path() {
+    let workspace = Workspace::with(&[
+        ("data/junit.xml", "<testsuite/>"),
+        ("node_modules/a/junit.xml", ""),
+        ("notes.txt", "Hello"),
+        ("out/copy.xml", &green()),
+        ("out/junit.xml", &green()),
+        (
+            "out/lcov.info",
+            &(lcov("/ci/src/a.js", "1") + &lcov("gone.js", "1")),
+        ),
+        ("reports/results.yaml", ""),
+        ("src/a.js", ""),
+    ]);
+    let log = workspace.track(&["data"]).run(&["--verbose"]).stderr;
+    for line in [
+        "data/junit.xml is left out: tracked by git",
+        "node_modules/ is left out: dependencies and caches",
+        "notes.txt is passed over",
+        "out/junit.xml does not count: it is identical to out/copy.xml",
+        "out/lcov.info is read as lcov",
+        "in reports, these are no reports by their names: results.yaml",
+        "coverage of /ci/src/a.js is of src/a.js",
+        "coverage of gone.js is of no file in the repository",
+    ] {
+        assert!(log.contains(line), "no {line:?} in:\n{log}");
+    }
+}

@@ -1,5 +1,7 @@
 //! From the paths that reports state to the repository's files.
 
+use debrief::Repo;
+
 use crate::support::reports::{green, lcov};
 use crate::support::{Workspace, column, git};
 
@@ -331,5 +333,45 @@ fn the_reports_folder_tells_which_modules_class_ran() {
             "sourceFile"
         ),
         [files[1]]
+    );
+}
+
+#[test]
+fn a_components_digest_changes_with_its_own_code_alone() {
+    let workspace = Workspace::new();
+    workspace.sources(&[
+        "main.js",
+        "web/package.json",
+        "web/a.js",
+        "web/admin/package.json",
+    ]);
+    let digests = || {
+        let repo = Repo::open(&workspace.root);
+        ["", "web", "web/admin"].map(|component| repo.component_digest(component).map(String::from))
+    };
+    assert_eq!(digests(), [None, None, None]);
+    workspace.track(&["."]);
+    let changed_by = |change: &dyn Fn()| {
+        let before = digests();
+        change();
+        workspace.track(&["."]);
+        let after = digests();
+        [0, 1, 2].map(|at| before[at] != after[at])
+    };
+    assert_eq!(
+        changed_by(&|| _ = workspace.file("web/admin/b.js", "")),
+        [false, false, true]
+    );
+    assert_eq!(
+        changed_by(&|| _ = workspace.file("web/a.js", "new")),
+        [false, true, false]
+    );
+    assert_eq!(
+        changed_by(&|| _ = git::run(&workspace, &["mv", "main.js", "app.js"])),
+        [true, false, false]
+    );
+    assert_eq!(
+        changed_by(&|| _ = workspace.file("web/README.md", "")),
+        [false; 3]
     );
 }
