@@ -67,7 +67,11 @@ fn a_partial_run_neither_trips_a_gate_nor_masks_one() {
         ([6, 8], 1)
     );
     assert!(!run.markdown.contains("removed"), "{}", run.markdown);
-    insta::assert_snapshot!(run.markdown.split_once("## Summary").unwrap().1);
+    // The commit's hash depends on the clock.
+    let summary = run
+        .markdown
+        .replace(&run.evidence["commit"].as_str().unwrap()[..7], "1111111");
+    insta::assert_snapshot!(summary.split_once("## Summary").unwrap().1);
 
     let dropped = project.pull(WEB_EDIT, &files(&reports("web", "1110")), GATES);
     assert_eq!(gates_met(dropped.is("fail")), [true, false]);
