@@ -74,8 +74,7 @@ pub const ECOSYSTEM: Ecosystem = Ecosystem {
     phase,
     definers: &["function", "function*", "class"],
     frame,
-    // supertest parts its own stack from the test's with dashes.
-    is_stack: |line| line.starts_with("❯ ") || line == "----",
+    is_stack,
     unwrap,
     root_cause,
     is_assertion,
@@ -213,6 +212,7 @@ fn phase(test: &FailedTest) -> Option<Phase> {
         "\"before each\" hook",
         "\"after all\" hook",
         "\"after each\" hook",
+        "Test execution failure: could be caused by test hooks",
     ];
     let is_hook = test.kind == "hookFailed" || hooks.iter().any(|hook| test.name.contains(hook));
     is_hook.then_some(Phase::Setup)
@@ -225,6 +225,20 @@ fn frame(line: &str) -> Option<Frame<'_>> {
             .or_else(|| line.strip_prefix("❯ "))?,
     )?;
     (!frame.path.starts_with("node:")).then_some(frame)
+}
+
+fn is_stack(line: &str) -> bool {
+    // supertest parts its own stack from the test's with dashes.
+    line.starts_with("❯ ") || line == "----" || is_quoted_source(line)
+}
+
+/// `> 6 |   expect(total).toBe(42);`, and the line below it that points at a column.
+fn is_quoted_source(line: &str) -> bool {
+    let Some((gutter, code)) = cut(line, "|") else {
+        return false;
+    };
+    let number = gutter.trim_start_matches('>').trim();
+    number.parse::<u32>().is_ok() || (number.is_empty() && code.trim() == "^")
 }
 
 /// Jest, Jasmine and supertest throw a plain `Error`.
@@ -554,10 +568,6 @@ fn below_heading(text: &str) -> Option<Unwrapped> {
     if !is_heading {
         return None;
     }
-    let is_quoted_source = |line: &&str| {
-        line.trim_start_matches(|c: char| c == '>' || c == ' ' || c.is_ascii_digit())
-            .starts_with('|')
-    };
     let is_epilogue = |line: &&str| {
         let line = line.trim_start();
         ["Retry #", "attachment #", "Error Context:"]
@@ -566,7 +576,7 @@ fn below_heading(text: &str) -> Option<Unwrapped> {
     };
     let lines: Vec<_> = rest
         .lines()
-        .filter(|line| !is_quoted_source(line))
+        .filter(|line| !is_quoted_source(line.trim_start()))
         .take_while(|line| !is_epilogue(line))
         .collect();
     // After one failure's stack, any other text opens the next failure.

@@ -1,8 +1,11 @@
-//! What belongs to no one language: the system's words, and Cucumber's.
+//! What belongs to no one language: the system's words, Cucumber's, and those of Bats.
 
 use super::ecosystem::Ecosystem;
 use super::layout::Layout;
-use crate::grammar::{Sign, Trouble};
+use super::runner::{Runner, exactly};
+use crate::grammar::frame::leading_number;
+use crate::grammar::{Frame, Sign, Trouble};
+use crate::text::cut;
 
 pub const LAYOUT: Layout = Layout {
     extensions: &["feature", "bats", "sh", "robot", "lua"],
@@ -15,9 +18,31 @@ pub const LAYOUT: Layout = Layout {
 };
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {
+    runners: &[BATS],
+    frame: bats_frame,
+    is_stack: |line| bats_frame(line).is_some(),
     signs: SIGNS,
     ..Ecosystem::EMPTY
 };
+
+const BATS: Runner = Runner {
+    name: "Bats",
+    recognises: |test| {
+        test.text.contains("in test file ") || test.summary.contains("in test file ")
+    },
+    rerun: |test| {
+        test.file
+            .map(|_| test.select("bats", "-f", &exactly(test.name)))
+    },
+    ..Runner::EMPTY
+};
+
+/// `(in test file test/cart.bats, line 2)`
+fn bats_frame(line: &str) -> Option<Frame<'_>> {
+    let place = line.trim_start_matches('(').strip_prefix("in test file ")?;
+    let (path, rest) = cut(place, ", line ")?;
+    Some(Frame::new(path, leading_number(rest)?))
+}
 
 const SIGNS: &[Sign] = &[
     Sign::of_phrase(Trouble::Crash, "segmentation fault{_}"),

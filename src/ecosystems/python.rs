@@ -554,7 +554,7 @@ fn origins(body: &str, source: Option<&str>) -> Vec<String> {
         let is_in_source =
             source.is_some_and(|source| source.replace('"', "'").contains(&expression));
         // These only say which function or object a name stands for.
-        let is_name = value.starts_with('<');
+        let is_name = value.starts_with('<') || expression.ends_with(&format!(".{value}"));
         (!is_in_source && !is_name).then(|| format!("where {value} = {expression}"))
     });
     origins.collect()
@@ -662,7 +662,8 @@ fn differing_parts(body: &str) -> Option<(String, String)> {
         (!left.is_empty()).then(|| (left.join(", "), right.join(", ")))
     };
     if body.contains("Full output truncated") {
-        by_items().or_else(by_diff)
+        let (left, right) = by_items().or_else(by_diff)?;
+        Some((format!("{left} …"), format!("{right} …")))
     } else {
         by_diff().or_else(by_items)
     }

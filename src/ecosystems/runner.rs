@@ -1,5 +1,6 @@
 //! A test runner: how to know its reports, and how to have it run one test again.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use crate::paths;
@@ -97,7 +98,7 @@ impl FailedTest<'_> {
     }
 }
 
-/// Displays as a line for a POSIX shell that stands in the root.
+/// Displays as a line for a shell that stands in the root: a POSIX one, or on Windows, PowerShell 7.
 pub struct Command {
     folder: String,
     words: Vec<String>,
@@ -125,14 +126,37 @@ impl Command {
 impl fmt::Display for Command {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if !self.folder.is_empty() {
-            write!(
-                f,
-                "cd {} && ",
-                shell_words::quote(&not_a_flag(&self.folder))
-            )?;
+            write!(f, "cd {} && ", quoted(&not_a_flag(&self.folder)))?;
         }
-        f.write_str(&shell_words::join(&self.words))
+        let words: Vec<_> = self.words.iter().map(|word| quoted(word)).collect();
+        f.write_str(&words.join(" "))
     }
+}
+
+fn quoted(word: &str) -> Cow<'_, str> {
+    if cfg!(windows) {
+        quoted_for_powershell(word)
+    } else {
+        shell_words::quote(word)
+    }
+}
+
+/// PowerShell takes typographic apostrophes for quotes too, and splits a bare `-Da.b` at the dot.
+fn quoted_for_powershell(word: &str) -> Cow<'_, str> {
+    const QUOTES: [char; 5] = ['\'', '\u{2018}', '\u{2019}', '\u{201A}', '\u{201B}'];
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./:".contains(c);
+    let would_split = word.starts_with('-') && word.contains(['.', ':']);
+    if !word.is_empty() && word.chars().all(is_plain) && !would_split {
+        return word.into();
+    }
+    let mut inside = String::new();
+    for character in word.chars() {
+        if QUOTES.contains(&character) {
+            inside.push(character);
+        }
+        inside.push(character);
+    }
+    format!("'{inside}'").into()
 }
 
 /// A regular expression that matches just `name`.
@@ -158,5 +182,24 @@ pub fn not_a_flag(path: &str) -> String {
         format!("./{path}")
     } else {
         path.into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::quoted_for_powershell;
+
+    #[test]
+    fn no_name_ends_a_string_of_powershell() {
+        let words = [
+            ("tests/a.py::b", "tests/a.py::b"),
+            ("a'; calc; '", "'a''; calc; '''"),
+            ("it’s", "'it’’s'"),
+            ("-Da.b", "'-Da.b'"),
+            ("a,b", "'a,b'"),
+        ];
+        for (word, quoted) in words {
+            assert_eq!(quoted_for_powershell(word), quoted);
+        }
     }
 }

@@ -71,7 +71,7 @@ pub fn of(diagnosis: &Diagnosis, headline: &str) -> Clues {
     Clues {
         notes: notes
             .into_iter()
-            .filter(|note| !note.is_empty())
+            .filter(|note| !note.is_empty() && *note != message)
             .take(MAX_NOTES)
             .map(as_line)
             .collect(),

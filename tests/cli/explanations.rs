@@ -383,3 +383,40 @@ fn wide_white_space_costs_no_verdict() {
         }
     }
 }
+
+#[test]
+fn attachments_are_named_from_the_root_and_a_trace_gets_its_viewer() {
+    let case = "<testcase name=\"pays\"><failure>a.spec.js:1:1 › pays\n\nError: no</failure><system-out>[[ATTACHMENT|../results/pays/shot.png]]\n[[ATTACHMENT|../results/pays/trace.zip]]</system-out></testcase>";
+    let report = junit(&[case.into()]);
+    Workspace::with(&[
+        ("web/reports/junit.xml", &report),
+        ("web/results/pays/shot.png", ""),
+    ])
+    .run(&[])
+    .shows("**Attached:** `web/results/pays/shot.png`")
+    .shows("**Attached:** `npx playwright show-trace web/results/pays/trace.zip`");
+}
+
+/// Debris of real messages finds slips that random text does not.
+#[test]
+fn no_mangled_message_trips_a_rule() {
+    let messages = project_file("tests/fixtures/messages.txt");
+    let mut cases = Vec::new();
+    for block in messages.split("\n=== ").skip(1) {
+        let text = block.split_once('\n').unwrap().1;
+        let cuts = text.char_indices().map(|(at, _)| at).step_by(13);
+        for (nth, at) in cuts.enumerate() {
+            let (start, end) = text.split_at(at);
+            let wide = ["é", "\u{3000}", "\n\u{A0}", "→"][nth % 4];
+            cases.extend([fail("a", start), fail("a", &[start, wide, end].concat())]);
+        }
+        cases.push(fail("a", &text.replace(' ', "\u{3000}")));
+    }
+    let run = read("a.xml", junit(&cases));
+    assert_eq!(run.stderr, "");
+    let kinds = column(&run.evidence["failures"], "kind");
+    assert_eq!(
+        kinds.iter().filter(|kind| !kind.is_empty()).count(),
+        cases.len()
+    );
+}

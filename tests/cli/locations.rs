@@ -161,6 +161,7 @@ fn source_is_quoted_only_from_tracked_files() {
 }
 
 #[test]
+#[cfg(unix)]
 fn each_runner_gets_its_own_rerun_command() {
     let files = [
         "api/tests/test_a.py",
@@ -181,6 +182,7 @@ fn each_runner_gets_its_own_rerun_command() {
         "Package.swift",
         "Tests/DeskTests.swift",
         "a.robot",
+        "test/a.bats",
     ];
     let js = r#"name="it's $(a) &quot;b&quot;" file="web/a.test.js""#;
     let commands = [
@@ -294,6 +296,11 @@ fn each_runner_gets_its_own_rerun_command() {
     }
     // These runners do not sign their reports, and are known by their words.
     let by_words = [
+        (
+            r#"name="a""#,
+            "(in test file test/a.bats, line 2)",
+            "bats test/a.bats -f '^a$'",
+        ),
         (
             r#"name="a" file="web/a.test.js""#,
             "at <Jasmine>",
