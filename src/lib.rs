@@ -102,6 +102,7 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
     let explainer = Explainer {
         repo: &repo,
         secrets,
+        diff: diff.found(),
         trusts_source,
     };
     let failures = explainer.failures(&evidence);

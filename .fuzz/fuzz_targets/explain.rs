@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use debrief::model::{Case, Detail, Kind, Outcome, PlacedSuite, ReportFile, Evidence, Suite};
+use debrief::model::{Case, Detail, Evidence, Kind, Outcome, PlacedSuite, ReportFile, Suite};
 use debrief::{Explainer, Repo, Secrets};
 
 static REPO: LazyLock<Repo> =
@@ -17,9 +17,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         .num_threads(1)
         .use_current_thread()
         .build_global();
-    let mut parts = text
-        .split('\u{1}')
-        .map(|part| SECRETS.scrubbed(part).into_owned());
+    let mut parts = text.split('\u{1}').map(str::to_owned);
     let [text, message, output, name] = [(); 4].map(|()| parts.next().unwrap_or_default());
     let detail = Some(Box::new(Detail {
         text,
@@ -51,8 +49,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let failures = Explainer {
         repo: &REPO,
         secrets: &SECRETS,
+        diff: None,
         trusts_source: true,
     }
     .failures(&run);
-    assert_eq!(failures.len(), 1);
+    // Only a failure whose rules panicked has no kind.
+    assert!(failures[0].explanation.kind.is_some());
 });

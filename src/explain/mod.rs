@@ -24,33 +24,40 @@ mod source;
 mod stack;
 mod stated;
 mod stored_kind;
+mod suspect;
 mod thrown;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use case::{FailedCase, rewritten};
 pub use causes::group;
+use failure_text::FailureText;
 use location::Checkout;
 use shared::SharedTexts;
 use source::Sources;
 pub use stored_kind::stored_kind;
+use suspect::Lead;
 
-use crate::model::{CaseId, Detail, Evidence, Explanation, Failure};
+use crate::model::{CaseId, Detail, Diff, Evidence, Explanation, Failure, Suspect};
 use crate::repo::Repo;
 use crate::secrets::Secrets;
 use crate::text;
 
 /// The failures after these are counted, and not explained.
 const MAX_EXPLAINED: usize = 250_000;
+/// No output shows more causes on its first screens.
+const MAX_SUSPECTED_CAUSES: usize = 100;
 /// Fewer failures are not worth handing to another thread.
 const MIN_FAILURES_PER_TASK: usize = 16;
 
 pub struct Explainer<'a> {
     pub repo: &'a Repo,
     pub secrets: &'a Secrets,
+    pub diff: Option<&'a Diff>,
     /// False where the checkout is not the commit that was tested.
     pub trusts_source: bool,
 }
@@ -88,7 +95,55 @@ impl Explainer<'_> {
                 }
             },
         );
-        failures.collect()
+        let mut failures: Vec<_> = failures.collect();
+        if let Some(diff) = self.diff.filter(|_| self.trusts_source) {
+            let suspects = without_panic("the diff", || self.suspects(&failures, diff, &checkout))
+                .unwrap_or_default();
+            for failure in &mut failures {
+                if let Some(suspect) = suspects.get(&failure.explanation.fingerprint) {
+                    Arc::make_mut(&mut failure.explanation).suspect = Some(Arc::clone(suspect));
+                }
+            }
+        }
+        failures
+    }
+
+    /// By the fingerprint of the cause.
+    fn suspects(
+        &self,
+        failures: &[Failure],
+        diff: &Diff,
+        checkout: &Checkout,
+    ) -> FxHashMap<u64, Arc<Suspect>> {
+        let mut seen = FxHashSet::default();
+        let firsts = failures.iter().filter(|failure| {
+            failure.explanation.location.is_some() && seen.insert(failure.explanation.fingerprint)
+        });
+        let leads: Vec<_> = firsts
+            .take(MAX_SUSPECTED_CAUSES)
+            .map(|failure| Lead {
+                id: &failure.id,
+                explanation: &failure.explanation,
+                frames: with_case(checkout.evidence, failure.case, |failed| {
+                    failure::locate(
+                        failed,
+                        &FailureText::new(failed.detail),
+                        checkout,
+                        rerun::runner(failed),
+                    )
+                    .frames
+                }),
+            })
+            .collect();
+        if leads.is_empty() {
+            return FxHashMap::default();
+        }
+        let suspects = leads
+            .iter()
+            .zip(suspect::find(&leads, diff, checkout, self.secrets));
+        suspects
+            .filter_map(|(lead, suspect)| Some((lead.explanation.fingerprint, Arc::new(suspect?))))
+            .collect()
     }
 }
 

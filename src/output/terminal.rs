@@ -5,14 +5,15 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::model::{Cause, Lines, Skip, Status, TestChanges, uncovered};
+use crate::model::{Lines, Skip, Status, TestChanges, uncovered};
 use crate::paths;
 use crate::stored::names;
 use crate::text::{self, counted, grouped};
-use crate::view::{View, headline, phrases};
+use crate::view::{Entry, View, headline, phrases};
 
 const MAX_CAUSES: usize = 10;
 const MAX_LISTED: usize = 10;
+const MAX_ROWS: usize = 3;
 const MAX_ID_BYTES: usize = 300;
 const MAX_BLOCK_LINES: usize = 15;
 const RED: Style = AnsiColor::Red.on_default().bold();
@@ -62,15 +63,11 @@ impl Page {
             }
             self.gap();
         }
-        for cause in view.causes.iter().take(MAX_CAUSES) {
-            self.cause(view, cause);
+        let mut entries = Entry::all(view);
+        for entry in entries.by_ref().take(MAX_CAUSES) {
+            self.entry(view, entry);
         }
-        let failures_left: usize = view
-            .causes
-            .iter()
-            .skip(MAX_CAUSES)
-            .map(|cause| cause.cases)
-            .sum();
+        let failures_left: usize = entries.map(|entry| entry.cases()).sum();
         let left_out = errors.len().saturating_sub(MAX_CAUSES) + failures_left;
         if left_out > 0 {
             self.line(
@@ -82,10 +79,10 @@ impl Page {
         }
     }
 
-    fn cause(&mut self, view: &View, cause: &Cause) {
-        let failure = view.first_of(cause);
+    fn entry(&mut self, view: &View, entry: Entry) {
+        let failure = entry.first();
         let mut heading = text::shorten(&failure.id, MAX_ID_BYTES).into_owned();
-        let reach = headline::reach(view, cause);
+        let reach = entry.tags();
         if !reach.is_empty() {
             heading = format!("{heading} ({})", reach.join("; "));
         }
@@ -97,6 +94,14 @@ impl Page {
             for line in block.lines().take(MAX_BLOCK_LINES) {
                 self.line(DIM, "  │", line);
             }
+        }
+        for row in entry.rows(MAX_ROWS) {
+            let id = text::shorten(&row.id, MAX_ID_BYTES);
+            self.line(
+                DIM,
+                "  Also:       ",
+                &format!("{id}: {}", row.explanation.in_brief()),
+            );
         }
         if let Some(entry) = failure.quarantine_entry(&view.about) {
             self.line(

@@ -11,6 +11,9 @@ use crate::model::{
     AttachmentContent, Clues, Explanation, FailureKind, Location, PlacedAttachment, Suspect,
 };
 use crate::secrets::Secrets;
+use crate::text::shorten;
+
+const MAX_BRIEF_BYTES: usize = 80;
 
 static NO_CLUES: Clues = Clues {
     notes: Vec::new(),
@@ -312,6 +315,19 @@ impl Explanation {
     pub fn terminal_blocks(&self) -> impl Iterator<Item = &String> {
         let clues = self.clues();
         clues.diff.iter().chain(&clues.excerpt).chain(&clues.output)
+    }
+
+    /// For a row beside another failure.
+    pub fn in_brief(&self) -> String {
+        let observed = shorten(&self.observed, MAX_BRIEF_BYTES);
+        if self.two_sided {
+            format!(
+                "expected {}, observed {observed}",
+                shorten(&self.expectation, MAX_BRIEF_BYTES)
+            )
+        } else {
+            observed.into()
+        }
     }
 
     /// For JUnit and annotations: a line for each field, and the diff.

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::about::About;
 use super::blank::blank_fields;
-use crate::model::{CaseId, Cause, Explanation, Failure, Flakiness, Precedent, Standing};
+use crate::model::{CaseId, Cause, Explanation, Failure, Flakiness, Location, Precedent, Standing};
 use crate::text::{shorten, some_of};
 use crate::verdict::Quarantined;
 
@@ -79,6 +79,18 @@ impl FailureView {
         tags
     }
 
+    pub fn suspect(&self) -> Option<&Location> {
+        self.explanation
+            .suspect
+            .as_ref()
+            .map(|suspect| &suspect.location)
+    }
+
+    pub fn has_values_of(&self, other: &Self) -> bool {
+        self.explanation.observed == other.explanation.observed
+            && self.explanation.expectation == other.explanation.expectation
+    }
+
     /// For `debrief.toml`, beside a failure that is known to be flaky.
     pub fn quarantine_entry(&self, about: &About) -> Option<String> {
         let Flakiness { failed, runs } = self.standing.flakiness?;
@@ -126,12 +138,21 @@ pub fn with_standings(
     mut standings: FxHashMap<CaseId, Standing>,
     quarantined: &FxHashMap<CaseId, Quarantined>,
 ) -> Vec<FailureView> {
-    let views = failures.into_iter().map(|failure| FailureView {
-        standing: standings.remove(&failure.case).unwrap_or_default(),
-        quarantine: quarantined.get(&failure.case).cloned(),
-        component: component_of(failure.case),
-        id: failure.id,
-        explanation: failure.explanation,
+    let views = failures.into_iter().map(|mut failure| {
+        let standing = standings.remove(&failure.case).unwrap_or_default();
+        // What fails without the change is not the change's doing.
+        if failure.explanation.suspect.is_some()
+            && (standing.is_known() || standing.flakiness.is_some())
+        {
+            Arc::make_mut(&mut failure.explanation).suspect = None;
+        }
+        FailureView {
+            standing,
+            quarantine: quarantined.get(&failure.case).cloned(),
+            component: component_of(failure.case),
+            id: failure.id,
+            explanation: failure.explanation,
+        }
     });
     views.collect()
 }
@@ -145,7 +166,8 @@ struct Urgency {
     is_untouched: bool,
 }
 
-/// Among equally urgent causes, the one that breaks the most tests comes first.
+/// Among equally urgent causes, the one that breaks the most tests comes first. Causes with one
+/// suspect stand together.
 pub fn by_urgency(mut causes: Vec<Cause>, failures: &[FailureView]) -> Vec<Cause> {
     let urgency = |at: &usize| {
         let FailureView {
@@ -157,12 +179,22 @@ pub fn by_urgency(mut causes: Vec<Cause>, failures: &[FailureView]) -> Vec<Cause
             is_quarantined: quarantine.as_ref().is_some_and(|entry| !entry.has_ended),
             is_known: standing.is_known(),
             is_flaky: standing.flakiness.is_some(),
-            is_untouched: !standing.in_changed_code,
+            is_untouched: !standing.in_changed_code && failures[*at].suspect().is_none(),
         }
     };
     for cause in &mut causes {
         cause.tests.sort_by_key(urgency);
     }
     causes.sort_by_key(|cause| (urgency(&cause.tests[0]), Reverse(cause.tests.len())));
-    causes
+    let mut first_places = FxHashMap::default();
+    let mut placed: Vec<_> = causes
+        .into_iter()
+        .enumerate()
+        .map(|(place, cause)| match failures[cause.tests[0]].suspect() {
+            Some(suspect) => (*first_places.entry(suspect).or_insert(place), cause),
+            None => (place, cause),
+        })
+        .collect();
+    placed.sort_by_key(|(place, _)| *place);
+    placed.into_iter().map(|(_, cause)| cause).collect()
 }

@@ -4,6 +4,7 @@ mod about;
 pub mod annotations;
 mod blank;
 mod components;
+mod entry;
 mod excuses;
 mod explanation;
 mod failures;
@@ -18,6 +19,7 @@ mod verdict;
 
 pub use about::About;
 pub use components::ComponentView;
+pub use entry::Entry;
 pub use explanation::{ExplanationRecord, ExplanationValues};
 pub use failures::FailureView;
 pub use listing::Test;

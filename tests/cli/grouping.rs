@@ -1,7 +1,9 @@
 //! Failures with one cause read once.
 
-use crate::support::Workspace;
+mod suspects;
+
 use crate::support::reports::{fail, junit};
+use crate::support::{Run, Workspace};
 
 fn headings(stdout: &str) -> Vec<&str> {
     stdout
@@ -107,8 +109,8 @@ fn output_stands_in_where_the_failure_says_nothing() {
     assert!(run.failure("observed").contains("ledger is locked"));
 }
 
-/// How many entries the terminal has for these failures, each a test's name and its traceback.
-fn entries(failures: &[(&str, String)]) -> usize {
+/// Each failure is a test's name and its traceback.
+fn run(failures: &[(&str, String)]) -> Run {
     let cases: Vec<_> = failures
         .iter()
         .map(|(name, text)| fail(name, text))
@@ -120,13 +122,13 @@ fn entries(failures: &[(&str, String)]) -> usize {
         ("tests/test_a.py", tests),
         ("cart.py", product),
     ];
-    headings(
-        &Workspace::with(&files)
-            .track(&["cart.py", "tests/test_a.py"])
-            .run(&[])
-            .stdout,
-    )
-    .len()
+    Workspace::with(&files)
+        .track(&["cart.py", "tests/test_a.py"])
+        .run(&[])
+}
+
+fn entries(failures: &[(&str, String)]) -> usize {
+    headings(&run(failures).stdout).len()
 }
 
 fn traceback(frames: &[&str], error: &str) -> String {
@@ -162,7 +164,16 @@ fn the_rows_of_one_assertion_are_one_cause() {
             traceback(&["tests/test_a.py:5"], &format!("assert {total} == 1")),
         )
     };
-    assert_eq!(entries(&[row("test_a[x]", 2), row("test_a[y]", 3)]), 1);
+    let run = run(&[row("test_a[x]", 2), row("test_a[y]", 3)]);
+    assert_eq!(
+        headings(&run.stdout),
+        ["FAIL Cart › test_a[x] (2 tests fail this way)"]
+    );
+    assert!(
+        run.stdout
+            .contains("Cart › test_a[y]: expected 1, observed 3")
+    );
+    run.shows("**Observed:** `3`  \n**Location:** `tests/test_a.py:5`  \n**Same cause as:**");
 }
 
 #[test]

@@ -9,9 +9,8 @@ use super::escape;
 use super::lists::Few;
 use super::overview::{Extent, Overview, icon};
 use super::templates::Templates;
-use crate::model::Cause;
 use crate::text::shorten;
-use crate::view::{ExplanationValues, View, headline};
+use crate::view::{Entry, ExplanationValues, View, headline};
 
 const MAX_ID_BYTES: usize = 300;
 const MAX_BRIEF_BYTES: usize = 80;
@@ -57,14 +56,13 @@ impl<'a> Condensed<'a> {
     fn new(view: &'a View, items: usize) -> Self {
         // Lists go before explanations do: the last item is the first failure alone.
         let rows = if items > 1 { items } else { 0 };
-        let (explained, rest) = view.causes.split_at(items.min(view.causes.len()));
-        let (named, rest) = rest.split_at((NAMED_CAUSES_PER_ROW * rows).min(rest.len()));
-        let values = |causes: &[Cause]| {
-            causes
-                .iter()
-                .map(|cause| CauseValues::of(view, cause))
-                .collect()
+        let mut entries = Entry::all(view);
+        let mut next = |count| {
+            let entries = entries.by_ref().take(count);
+            entries.map(|entry| CauseValues::of(view, entry)).collect()
         };
+        let explained = next(items);
+        let named = next(NAMED_CAUSES_PER_ROW * rows);
         Self {
             overview: Overview::new(
                 view,
@@ -73,9 +71,9 @@ impl<'a> Condensed<'a> {
                     errors: items,
                 },
             ),
-            explained: values(explained),
-            named: values(named),
-            left_out: rest.iter().map(|cause| cause.cases).sum(),
+            explained,
+            named,
+            left_out: entries.map(|entry| entry.cases()).sum(),
         }
     }
 }
@@ -105,22 +103,45 @@ struct CauseValues<'a> {
     /// How many tests have this cause, and the ids of those after the first.
     tests: usize,
     others: Few<Cow<'a, str>>,
+    /// The first few of those with their values, unless these are all alike.
+    rows: Vec<RowValues<'a>>,
+}
+
+#[derive(Serialize)]
+struct RowValues<'a> {
+    id: Cow<'a, str>,
+    expectation: Option<Cow<'a, str>>,
+    observed: Cow<'a, str>,
+    location: Option<String>,
 }
 
 impl<'a> CauseValues<'a> {
-    fn of(view: &'a View, cause: &Cause) -> Self {
-        let first = view.first_of(cause);
-        let others = cause.tests[1..]
-            .iter()
-            .map(|at| shorten(&view.failures[*at].id, MAX_ID_BYTES));
+    fn of(view: &'a View, entry: Entry<'a>) -> Self {
+        let first = entry.first();
+        let others: Vec<_> = entry.others().collect();
+        let others = others
+            .into_iter()
+            .map(|other| shorten(&other.id, MAX_ID_BYTES));
+        let rows = entry.rows(NAMED_TESTS_OF_CAUSE).into_iter().map(|row| {
+            let explanation = &row.explanation;
+            RowValues {
+                id: shorten(&row.id, MAX_ID_BYTES),
+                expectation: explanation
+                    .two_sided
+                    .then(|| shorten(&explanation.expectation, MAX_BRIEF_BYTES)),
+                observed: shorten(&explanation.observed, MAX_BRIEF_BYTES),
+                location: explanation.location.as_ref().map(ToString::to_string),
+            }
+        });
         Self {
             id: shorten(&first.id, MAX_ID_BYTES),
-            tags: headline::reach(view, cause),
+            tags: entry.tags(),
             failure: first.explanation.values(&view.about),
             quarantine: first.quarantine_entry(&view.about),
             brief: shorten(&first.explanation.observed, MAX_BRIEF_BYTES),
-            tests: cause.tests.len(),
+            tests: entry.tests(),
             others: Few::of(others, NAMED_TESTS_OF_CAUSE),
+            rows: rows.collect(),
         }
     }
 }

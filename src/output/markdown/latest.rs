@@ -132,6 +132,8 @@ struct TestValues<'a> {
     /// The id of the first test with this cause.
     #[serde(skip_serializing_if = "Option::is_none")]
     same_as: Option<Cow<'a, str>>,
+    /// Whether its values are not those of that test.
+    differs: bool,
 }
 
 impl<'a> TestValues<'a> {
@@ -160,6 +162,9 @@ impl<'a> TestValues<'a> {
                 .failure
                 .and_then(|failure| failure.quarantine_entry(&view.about)),
             same_as: same_as.map(|first| shorten(&first.id, MAX_ID_BYTES)),
+            differs: same_as
+                .zip(test.failure)
+                .is_some_and(|(first, failure)| !failure.has_values_of(first)),
         }
     }
 
@@ -175,6 +180,7 @@ impl<'a> TestValues<'a> {
             failure: None,
             quarantine: None,
             same_as: None,
+            differs: false,
         }
     }
 }

@@ -1,0 +1,145 @@
+//! The parts of a diff that can change what a program does.
+
+use std::ops::RangeInclusive;
+
+use super::code::Code;
+use super::words::{Words, strings, words};
+use crate::grammar::nesting::split_outside;
+use crate::model::{DiffLine, Hunk, LineKind};
+use crate::text::cut;
+
+/// Neighbouring changed lines. A hunk can hold several, in different functions.
+pub struct Edit<'a> {
+    pub path: &'a str,
+    pub hunk: &'a Hunk,
+    /// The lines that it adds. Where it only removes, the lines on either side.
+    pub lines: RangeInclusive<u32>,
+    /// The definitions that it lies in, the innermost first.
+    pub scopes: Vec<Scope<'a>>,
+    /// The strings that it brings, and those that it takes away.
+    pub gained: Words<'a>,
+    pub lost: Words<'a>,
+    /// All the words and strings of its lines.
+    pub terms: Words<'a>,
+}
+
+pub struct Scope<'a> {
+    pub name: &'a str,
+    pub lines: RangeInclusive<u32>,
+}
+
+impl Edit<'_> {
+    pub fn is_in_hunk_of(&self, other: &Edit) -> bool {
+        std::ptr::eq(self.hunk, other.hunk)
+    }
+}
+
+pub fn of_hunk<'a>(path: &'a str, hunk: &'a Hunk, code: &'a Code) -> Vec<Edit<'a>> {
+    let lines: Vec<_> = hunk.lines().collect();
+    let runs = lines.split(|line| line.kind == LineKind::Context);
+    let mut edits = Vec::new();
+    for run in runs {
+        let code_lines: Vec<_> = run
+            .iter()
+            .map(|line| DiffLine {
+                text: code.without_comment(line.new_number, line.text),
+                ..*line
+            })
+            .filter(|line| !line.text.is_empty())
+            .collect();
+        if only_restyles(&code_lines) {
+            continue;
+        }
+        let (added, removed): (Vec<_>, Vec<_>) = code_lines
+            .into_iter()
+            .partition(|line| line.kind == LineKind::Added);
+        if only_retypes(&added, &removed, code) {
+            continue;
+        }
+        let edit = |added: &[DiffLine<'a>], lines: RangeInclusive<u32>| {
+            let definitions = code.definitions_at(*lines.start());
+            let scopes = definitions.into_iter().map(|(name, opening)| Scope {
+                name,
+                lines: code.source.block(opening),
+            });
+            let before: Words = removed.iter().flat_map(|line| strings(line.text)).collect();
+            let after: Words = added.iter().flat_map(|line| strings(line.text)).collect();
+            let names = removed
+                .iter()
+                .chain(added)
+                .flat_map(|line| words(line.text));
+            Edit {
+                path,
+                hunk,
+                lines,
+                scopes: scopes.collect(),
+                gained: &after - &before,
+                lost: &before - &after,
+                terms: names.chain(&before | &after).collect(),
+            }
+        };
+        if let ([], [first, ..]) = (&added[..], &removed[..]) {
+            edits.push(edit(
+                &[],
+                first.new_number.saturating_sub(1)..=first.new_number,
+            ));
+        }
+        // New code can span several functions.
+        for part in added.chunk_by(|_, next| code.source.defined_name(next.new_number).is_none()) {
+            edits.push(edit(
+                part,
+                part[0].new_number..=part[part.len() - 1].new_number,
+            ));
+        }
+    }
+    edits
+}
+
+/// Whether the lines are of a signature, and differ only in the types that it declares.
+fn only_retypes(added: &[DiffLine], removed: &[DiffLine], code: &Code) -> bool {
+    let source = &code.source;
+    let is_in_signature = |line: &DiffLine| {
+        let opens_list = |opening: &u32| code.line(*opening).ends_with('(');
+        let opening = source.enclosing(line.new_number).next().filter(opens_list);
+        let is_before_body =
+            |opening: u32| !(opening..line.new_number).any(|at| code.line(at).starts_with(')'));
+        source.defined_name(line.new_number).is_some()
+            || opening.is_some_and(|opening| {
+                source.defined_name(opening).is_some() && is_before_body(opening)
+            })
+    };
+    let untyped = |lines: &[DiffLine]| {
+        let text: String = lines.iter().map(|line| line.text).collect();
+        let mut rest = cut(&text, "->").map_or(&*text, |(parameters, _)| parameters);
+        let mut kept = String::new();
+        while let Some((name, typed)) = rest.split_once(':') {
+            kept.push_str(name);
+            rest = split_outside(typed, &[",", "=", ")"])
+                .map_or("", |(type_name, ..)| &typed[type_name.len()..]);
+        }
+        kept.push_str(rest);
+        kept.retain(|c| !c.is_whitespace() && !",{".contains(c));
+        kept
+    };
+    !added.is_empty() && added.iter().all(is_in_signature) && untyped(added) == untyped(removed)
+}
+
+/// Whether the lines differ only in how they are wrapped, spaced, quoted or closed.
+fn only_restyles(lines: &[DiffLine]) -> bool {
+    let side = |kind| {
+        let lines = lines.iter().filter(move |line| line.kind == kind);
+        let mut code = String::new();
+        for line in lines {
+            // Within a string, every character counts.
+            for (nth, part) in line.text.split(['"', '\'']).enumerate() {
+                let is_string = nth % 2 == 1;
+                code.extend(
+                    part.chars()
+                        .filter(|c| is_string || !(c.is_whitespace() || ",;\\".contains(*c))),
+                );
+            }
+        }
+        code
+    };
+    side(LineKind::Added) == side(LineKind::Removed)
+}
