@@ -34,6 +34,7 @@ impl Review<'_> {
                     left_out.add(Omission::UnreadFormat, rejected.path);
                     continue;
                 }
+                Weight::ReadAsTwin => {}
                 Weight::OncePer(format) if !formats_named.insert(format) => {}
                 Weight::OncePer(_) | Weight::Error => problems.push(Problem::ReportUnread {
                     path: rejected.path,
@@ -82,7 +83,7 @@ impl Review<'_> {
     fn weigh(&self, rejected: &Rejected) -> Weight {
         match rejected.rejection {
             _ if rejected.is_named => Weight::Error,
-            Rejection::UnsupportedSbom if self.has_json_twin(&rejected.path) => Weight::PassedOver,
+            Rejection::UnsupportedSbom if self.has_json_twin(&rejected.path) => Weight::ReadAsTwin,
             Rejection::UnsupportedSbom => Weight::UnderSbomGate,
             Rejection::UnsupportedTests { .. } if self.has(Kind::Tests) => Weight::PassedOver,
             Rejection::UnsupportedTests { format, .. } => Weight::OncePer(format),
@@ -167,5 +168,6 @@ enum Weight {
     /// One error for all files of this format: Allure writes one for each test.
     OncePer(&'static str),
     UnderSbomGate,
+    ReadAsTwin,
     PassedOver,
 }

@@ -215,6 +215,7 @@ fn an_sbom_that_is_not_read_is_an_error_only_where_it_matters() {
         .run(&["target/bom.xml"])
         .errs("bom.xml is an SBOM in a format or version");
     workspace.file("target/bom.json", cyclonedx(&["a@1"], &[]));
+    workspace.run(&["*/bom.xml", "*/bom.json"]).is("pass");
     assert!(
         workspace
             .run(&["--deny-license", "GPL-3.0"])
