@@ -93,6 +93,7 @@ impl Collected<'_> {
                 ..Evidence::default()
             };
         }
+        let unexplained_success = staleness.unexplained_success(&readings);
         let tally = Tally::of(&search.candidates, readings);
         let has_coverage = tally
             .reports
@@ -110,6 +111,7 @@ impl Collected<'_> {
             tests_succeeded: staleness.tests_succeeded(),
         };
         problems.extend(review.problems(search, tally.remarks));
+        problems.extend(unexplained_success);
         problems.extend(tests.crashes);
         Evidence {
             reports: tests.reports,

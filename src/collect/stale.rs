@@ -16,7 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidate::Candidate;
 use super::read::{Age, Reader, Reading};
-use crate::model::{Ending, Omission, Outcome, StepOutcome};
+use crate::model::{Ending, Omission, Outcome, Problem, StepOutcome};
 use crate::paths;
 use crate::readers::Report;
 use crate::repo::{Folder, Repo};
@@ -81,6 +81,25 @@ impl Staleness<'_> {
         }
         self.leave_out_older_than_command(&mut readings);
         readings
+    }
+
+    /// A command that succeeded, wrote no test report and left an older one with a failure has not
+    /// run those tests: a test can end its process with 0. The failure still counts, and this error
+    /// keeps it from being forgiven as known.
+    pub fn unexplained_success(&self, readings: &[Reading]) -> Option<Problem> {
+        let started = self.ending?.started()?;
+        let mut failing = Vec::new();
+        for reading in readings {
+            if let Reading::Tests(report) = reading {
+                if !is_before(report.written?, started) {
+                    return None;
+                }
+                if report.cases().any(|(_, case)| case.failed()) {
+                    failing.push(report.path.clone());
+                }
+            }
+        }
+        (!failing.is_empty()).then_some(Problem::OnlyStaleTests { reports: failing })
     }
 
     /// The places of the stale ones, and of the others.

@@ -351,7 +351,15 @@ mod unix {
             assert_eq!(run.is("error").counts(), [0, 0, 0]);
             run.shows("no such module");
         }
-        workspace.run(&["--", "/bin/sh", "-c", "exit 0"]).is("fail");
+        let run = workspace.run(&["--", "/bin/sh", "-c", "exit 0"]);
+        assert_eq!(
+            run.errs("junit.xml is an earlier run's").counts(),
+            [1, 1, 0]
+        );
+        let adds_another = "echo \"$0\" > other.xml";
+        workspace
+            .run(&["--", "/bin/sh", "-c", adds_another, &green()])
+            .is("fail");
         let rewrites = "echo \"$0\" > junit.xml; exit 1";
         workspace
             .run(&["--", "/bin/sh", "-c", rewrites, &red()])
