@@ -182,11 +182,6 @@ impl<'a> File<'a> {
         !is_hidden && (is_test || is_measured())
     }
 
-    /// The id of its content in git's index, in hexadecimal.
-    pub fn blob_id(&self) -> Option<String> {
-        Some(self.folder.git_path(self.name)?.blob_id()?.to_string())
-    }
-
     /// The text of its first bytes.
     pub fn read_start(&self, bytes: usize) -> Option<String> {
         let mut start = vec![0; bytes];

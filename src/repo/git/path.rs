@@ -39,10 +39,6 @@ impl GitPath {
         self.checkout.entry(&self.path).is_some()
     }
 
-    pub(in crate::repo) fn blob_id(&self) -> Option<ObjectId> {
-        Some(self.checkout.entry(&self.path)?.id)
-    }
-
     /// The tracked files below a folder, each with its path from that folder.
     pub(in crate::repo) fn tracked_below(&self) -> Vec<Tracked<'_>> {
         let prefix = if self.path.is_empty() {
