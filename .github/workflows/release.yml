@@ -41,7 +41,7 @@ jobs:
       - if: endsWith(matrix.target, '-musl')
         run: sudo apt-get update && sudo apt-get install -y musl-tools
       - run: |
-          rustup update stable
+          rustup update --no-self-update stable
           rustup target add "$TARGET"
           release/build "$TARGET"
         shell: bash
