@@ -5,34 +5,11 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{
-    Case, Evidence, FAILED, History, Outcome, PASSED, PlacedSuite, RETRIED, RunRecord, TestRecord,
+    Case, Evidence, FAILED, History, Outcome, PASSED, RETRIED, Records, RunRecord, TestRecord,
 };
 
 const MAX_RUNS: usize = 20;
 const MAX_TESTS: usize = 500;
-
-/// The tests that have a record, by component and id. There may be several, in different files.
-pub struct Records<'a>(FxHashMap<(&'a str, &'a str), Vec<&'a TestRecord>>);
-
-impl<'a> Records<'a> {
-    pub fn new(history: Option<&'a History>) -> Self {
-        let mut records = FxHashMap::<_, Vec<_>>::default();
-        for test in history.iter().flat_map(|history| &history.tests) {
-            records
-                .entry((test.component.as_str(), test.id.as_str()))
-                .or_default()
-                .push(test);
-        }
-        Self(records)
-    }
-
-    pub fn of(&self, placed: &PlacedSuite, id: &str) -> Option<&'a TestRecord> {
-        let namesakes = self.0.get(&(placed.component.as_str(), id))?;
-        let is_its_own =
-            |test: &&TestRecord| test.file.is_none() || test.file.as_deref() == placed.file();
-        namesakes.iter().copied().find(is_its_own)
-    }
-}
 
 /// `run` has its commit and its time. The tests of the components that did `not_run` keep their records.
 pub fn with_run(
@@ -84,7 +61,7 @@ fn tests_with_run(earlier: Option<&History>, evidence: &Evidence) -> Vec<TestRec
     let mut tests = Vec::<(TestRecord, Option<char>)>::new();
     let mut places = FxHashMap::default();
     let mut id = String::new();
-    let has_records = !records.0.is_empty();
+    let has_records = !records.is_empty();
     for (placed, case) in evidence
         .cases()
         .filter(|(_, case)| has_records || is_notable(case))

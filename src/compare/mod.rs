@@ -17,7 +17,7 @@ pub use reruns::mark_flakes;
 
 use crate::model::{
     CaseId, Changes, Comparison, Diff, Edits, Evidence, Failure, FileStatus, Handover, Input,
-    Precedent, RunRecord, Standing,
+    Precedent, Records, RunRecord, Standing,
 };
 use crate::repo::{self, Repo};
 use crate::stored::Baseline;
@@ -144,7 +144,7 @@ fn standings(
     mut precedents: FxHashMap<CaseId, Precedent>,
     mut spreads: FxHashMap<CaseId, legs::Spread>,
 ) -> FxHashMap<CaseId, Standing> {
-    let records = history::Records::new(baseline.map(|baseline| &baseline.history));
+    let records = Records::new(baseline.map(|baseline| &baseline.history));
     let standings = failures.iter().map(|failure| {
         let explanation = &failure.explanation;
         let mut places = explanation

@@ -1,8 +1,10 @@
 //! The base branch's last runs, oldest first. Each baseline hands them to the next.
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::ratio::Ratio;
+use super::suite::PlacedSuite;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -70,6 +72,33 @@ impl TestRecord {
             failed: self.record.matches([FAILED, RETRIED]).count(),
             runs: self.record.len(),
         })
+    }
+}
+
+/// The tests that have a record, by component and id. There may be several, in different files.
+pub struct Records<'a>(FxHashMap<(&'a str, &'a str), Vec<&'a TestRecord>>);
+
+impl<'a> Records<'a> {
+    pub fn new(history: Option<&'a History>) -> Self {
+        let mut records = FxHashMap::<_, Vec<_>>::default();
+        for test in history.iter().flat_map(|history| &history.tests) {
+            records
+                .entry((test.component.as_str(), test.id.as_str()))
+                .or_default()
+                .push(test);
+        }
+        Self(records)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn of(&self, placed: &PlacedSuite, id: &str) -> Option<&'a TestRecord> {
+        let namesakes = self.0.get(&(placed.component.as_str(), id))?;
+        let is_its_own =
+            |test: &&TestRecord| test.file.is_none() || test.file.as_deref() == placed.file();
+        namesakes.iter().copied().find(is_its_own)
     }
 }
 
