@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use crate::model::{Ratio, Sbom, Skip, Summary};
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, head};
 
 /// `73.33% (11 of 15 lines)`.
 pub fn share(ratio: Ratio, noun: &str) -> String {
@@ -94,6 +94,11 @@ pub fn duration(seconds: f64) -> String {
             whole % SECONDS_PER_MINUTE
         )
     }
+}
+
+pub fn short_commit(commit: &str) -> &str {
+    const BYTES: usize = 7;
+    head(commit, BYTES)
 }
 
 /// `3`, or `3–5`.

@@ -6,10 +6,8 @@ use serde::Serialize;
 
 use super::lists::{Few, Labelled, labelled, short_name};
 use crate::model::Changes;
-use crate::text::head;
 use crate::view::{View, phrases};
 
-const SHORT_COMMIT_BYTES: usize = 7;
 const SLOWEST_TESTS: usize = 5;
 
 #[derive(Serialize)]
@@ -33,15 +31,11 @@ impl<'a> ChangeValues<'a> {
         ];
         let reasons = phrases::skip_reasons(&tests.newly_skipped).into_iter();
         Self {
-            commit: commit.as_deref().map(short_commit),
+            commit: commit.as_deref().map(phrases::short_commit),
             lists: labelled(lists, rows),
             skip_reasons: Few::of(reasons.map(short_name), rows),
         }
     }
-}
-
-pub fn short_commit(commit: &str) -> &str {
-    head(commit, SHORT_COMMIT_BYTES)
 }
 
 #[derive(Serialize)]

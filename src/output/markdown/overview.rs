@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::changes::{ChangeValues, TimeValues, short_commit};
+use super::changes::{ChangeValues, TimeValues};
 use super::components::{self, ComponentValues};
 use super::coverage::CoverageValues;
 use super::dependencies::DependencyValues;
@@ -98,7 +98,7 @@ impl<'a> Overview<'a> {
                 .map(|why| shorten(why, MAX_ERROR_BYTES)),
             summary: verdict.summary,
             counts: phrases::counts(&verdict.summary),
-            commit: about.commit.as_deref().map(short_commit),
+            commit: about.commit.as_deref().map(phrases::short_commit),
             key: about.key.as_deref(),
             run_url: about.run_url.as_deref(),
             notes: &view.notes,
