@@ -36,6 +36,10 @@ inputs:
     description: "Also write junit-results.xml (true or false)."
   cobertura:
     description: "Also write cobertura.xml, the merged coverage with repository paths (true or false)."
+  html:
+    description: "Also write report.html, the whole run in one page (true or false)."
+  html-source:
+    description: "Whose source report.html holds. By default `changed` on a forge, else `all` (changed, all, none)."
   timestamp:
     description: "Also keep a copy of latest.md, named after the time (true or false)."
   debug:

@@ -38,6 +38,7 @@ pub fn about(settings: &Settings, env: &Env, repo: &Repo, job: Option<&Job>) -> 
         root_in_work_tree: repo.path_in_work_tree(),
         output: output.to_string_lossy().into(),
         lists_passing: settings.include_passing,
+        has_page: settings.html,
         key: job.map(|job| job.key.clone()),
         run_url: job.and_then(|job| job.url.clone()),
         files_url: job.and_then(|job| job.files_url.clone()),

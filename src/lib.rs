@@ -14,6 +14,7 @@ mod compare;
 mod console;
 pub mod diff;
 mod ecosystems;
+mod embed;
 mod env;
 mod explain;
 mod files;
@@ -49,7 +50,7 @@ use platform::Platform;
 use repo::Filters;
 pub use repo::{Repo, checkout_below};
 pub use secrets::Secrets;
-use settings::Settings;
+use settings::{HtmlSource, Settings};
 use verdict::{Facts, Policy};
 use view::View;
 
@@ -133,6 +134,15 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
         &verdict,
         secrets,
     );
+
+    if settings.html {
+        let wanted = settings.html_source.unwrap_or(match fetched.job {
+            Some(_) => HtmlSource::Changed,
+            None => HtmlSource::All,
+        });
+        let embeds = embed::read(&view, &repo, wanted, trusts_source);
+        view = view.with_embeds(embeds, secrets);
+    }
 
     let replaced = settings
         .templates

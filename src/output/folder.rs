@@ -30,7 +30,7 @@ fn remove_stale(output: &Path, current: &FxHashSet<PathBuf>) -> Result<()> {
             path.extension()
                 .is_some_and(|extension| extension == "json")
         })
-        .chain([JUNIT, COBERTURA].map(|name| output.join(name)));
+        .chain([JUNIT, COBERTURA, crate::stored::names::HTML].map(|name| output.join(name)));
     for path in optional.filter(|path| {
         !current.contains(path)
             && path.is_file()

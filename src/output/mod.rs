@@ -4,6 +4,7 @@ mod cobertura;
 mod debug;
 mod evidence;
 mod folder;
+mod html;
 mod json;
 mod junit;
 pub mod markdown;
@@ -34,6 +35,10 @@ struct Output {
 }
 
 const OUTPUTS: &[Output] = &[
+    Output {
+        is_wanted: |settings| settings.html,
+        stage: |folder, source| one(folder, names::HTML, |out| html::write(out, source.view)),
+    },
     Output {
         is_wanted: |_| true,
         stage: |folder, source| {

@@ -247,6 +247,9 @@ impl Page {
             self.fact("Validation:", &counted(verdict.issues().len(), "issue"));
         }
         self.fact("Report:", &paths::join(&view.about.output, names::MARKDOWN));
+        if view.about.has_page {
+            self.fact("Page:", &paths::join(&view.about.output, names::HTML));
+        }
         // Last and plain, for GitLab's `coverage:` pattern.
         if let Some(lines) = view.line_coverage() {
             self.fact("Coverage:", &phrases::share(lines, "line"));

@@ -13,7 +13,7 @@ use crate::env::Env;
 use crate::paths;
 
 /// Switches that are on in the action. As defaults in `action.yml`, they would beat the file.
-const ON_IN_THE_ACTION: &[&str] = &["junit"];
+const ON_IN_THE_ACTION: &[&str] = &["junit", "html"];
 
 /// The runner's work folder, as a job's own container sees it.
 const WORK_IN_JOB_CONTAINER: &str = "/__w";

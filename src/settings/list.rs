@@ -66,6 +66,19 @@ pub struct Settings {
     #[arg(long, help_heading = "Output")]
     pub cobertura: bool,
 
+    /// Also write report.html, the whole run in one page
+    #[arg(long, help_heading = "Output")]
+    pub html: bool,
+
+    /// Whose source report.html holds. By default `changed` on a forge, else `all`
+    #[arg(
+        long,
+        value_name = "WHICH",
+        ignore_case = true,
+        help_heading = "Output"
+    )]
+    pub html_source: Option<HtmlSource>,
+
     /// Also keep a copy of latest.md, named after the time
     #[arg(long, help_heading = "Output")]
     pub timestamp: bool,
@@ -239,6 +252,13 @@ pub enum FailOn {
     Any,
     New,
     Never,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum HtmlSource {
+    Changed,
+    All,
+    None,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

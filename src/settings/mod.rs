@@ -17,7 +17,7 @@ mod schema;
 mod tables;
 
 pub use error::Error;
-pub use list::{CommentWhen, DEFAULT_OUTPUT, FailOn, Settings};
+pub use list::{CommentWhen, DEFAULT_OUTPUT, FailOn, HtmlSource, Settings};
 pub use resolve::resolve;
 pub use schema::config_schema;
 pub use tables::{Components, CoverageGates, Folder, IdGlob, Quarantine};

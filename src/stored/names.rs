@@ -9,11 +9,13 @@ pub const RESULTS: &str = "ci-results.json";
 pub const EVIDENCE: &str = "evidence.json";
 pub const JUNIT: &str = "junit-results.xml";
 pub const COBERTURA: &str = "cobertura.xml";
+pub const HTML: &str = "report.html";
 pub const DEBUG: &str = "debug";
 
 // How the second line of each optional file starts.
 pub const JUNIT_SIGNATURE: &str = r#"<testsuites name="debrief""#;
 pub const COBERTURA_SIGNATURE: &str = r#"<coverage version="debrief""#;
+const HTML_SIGNATURE: &str = r#"<html data-generator="debrief""#;
 const DEBUG_SIGNATURE: &str = r#"  "generator": "debrief""#;
 
 const SIGNED_WITHIN_BYTES: u64 = 128;
@@ -26,7 +28,12 @@ pub fn is_own_output(path: &Path) -> bool {
     let head = String::from_utf8_lossy(&head);
     let second_line = head.lines().nth(1).unwrap_or_default();
     read.is_ok()
-        && [JUNIT_SIGNATURE, COBERTURA_SIGNATURE, DEBUG_SIGNATURE]
-            .iter()
-            .any(|signature| second_line.starts_with(signature))
+        && [
+            JUNIT_SIGNATURE,
+            COBERTURA_SIGNATURE,
+            HTML_SIGNATURE,
+            DEBUG_SIGNATURE,
+        ]
+        .iter()
+        .any(|signature| second_line.starts_with(signature))
 }

@@ -20,6 +20,8 @@ pub struct About {
     /// The output folder, from the current one.
     pub output: String,
     pub lists_passing: bool,
+    /// Whether `report.html` is written.
+    pub has_page: bool,
     /// In CI: the comment's key, the job's page, and the tested commit's files.
     pub key: Option<String>,
     pub run_url: Option<String>,
@@ -62,5 +64,5 @@ impl About {
 }
 
 blank_fields!(About { title, project, output, key } no_text {
-    time, commit, test_root, root_in_work_tree, lists_passing, run_url, files_url
+    time, commit, test_root, root_in_work_tree, lists_passing, has_page, run_url, files_url
 });

@@ -4,6 +4,7 @@ mod about;
 pub mod annotations;
 mod blank;
 mod components;
+mod embeds;
 mod entry;
 mod excuses;
 mod explanation;
@@ -19,6 +20,7 @@ mod verdict;
 
 pub use about::About;
 pub use components::ComponentView;
+pub use embeds::{AttachmentId, Embeds, Image, Omission, SourceFile};
 pub use entry::Entry;
 pub use explanation::{ExplanationRecord, ExplanationValues};
 pub use failures::FailureView;

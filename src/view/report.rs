@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::about::About;
 use super::blank::{Blank, blank_fields};
+use super::embeds::Embeds;
 use super::failures::{self, FailureView};
 use super::notes;
 use super::verdict::VerdictView;
@@ -42,12 +43,14 @@ pub struct View {
     pub legs: FxHashMap<usize, String>,
     /// The history, and what else the next baseline needs.
     pub handover: Handover,
+    /// Empty unless `report.html` is written.
+    pub embeds: Embeds,
     /// Private, so that no view can be made elsewhere, and so none that was not blanked.
     _is_blanked: (),
 }
 
 blank_fields!(View {
-    about, verdict, notes, reports, suites, failures, coverage, patch, sbom, changes, added_lines, legs, handover
+    about, verdict, notes, reports, suites, failures, coverage, patch, sbom, changes, added_lines, legs, handover, embeds
 } no_text { causes, _is_blanked });
 
 impl View {
@@ -82,6 +85,7 @@ impl View {
             added_lines: comparison.edits.into_found().unwrap_or_default().added,
             legs: comparison.legs,
             handover: comparison.handover,
+            embeds: Embeds::default(),
             _is_blanked: (),
         };
         view.blank(secrets);
@@ -93,6 +97,11 @@ impl View {
         let mut verdict = VerdictView::new(verdict);
         verdict.blank(secrets);
         Self { verdict, ..self }
+    }
+
+    pub fn with_embeds(self, mut embeds: Embeds, secrets: &Secrets) -> Self {
+        embeds.blank(secrets);
+        Self { embeds, ..self }
     }
 
     pub fn cases(&self) -> impl Iterator<Item = (&PlacedSuite, &Case)> + Clone {

@@ -23,6 +23,7 @@ mod gitlab;
 mod grouping;
 mod history;
 mod hostile;
+mod html;
 mod life;
 mod locations;
 mod mapping;
