@@ -129,12 +129,73 @@ impl Visitor<'_> for ExpectingCount {
         saturated(count).map(Count::Hits).ok_or_else(negative)
     }
 
-    fn visit_str<E>(self, _: &str) -> std::result::Result<Count, E> {
-        Ok(Count::Ignored)
+    fn visit_str<E: de::Error>(self, text: &str) -> std::result::Result<Count, E> {
+        match text.parse() {
+            Ok(count) => self.visit_f64(count),
+            Err(_) => Ok(Count::Ignored),
+        }
     }
 
     fn visit_unit<E>(self) -> std::result::Result<Count, E> {
         Ok(Count::NotMeasured)
+    }
+}
+
+/// A test's line or duration in JSON. It decides nothing, so `7`, `7.0` and `"7"` are alike, and
+/// a word is merely unknown.
+#[derive(Clone, Copy, Default)]
+pub struct Figure(Option<f64>);
+
+impl Figure {
+    pub fn whole(self) -> Option<u32> {
+        self.0.and_then(saturated)
+    }
+
+    pub fn or_zero(self) -> f64 {
+        self.0.unwrap_or(0.0)
+    }
+
+    pub fn seconds(self) -> Option<f32> {
+        self.0.and_then(duration)
+    }
+
+    pub fn millis_as_seconds(self) -> Option<f32> {
+        self.0.and_then(from_millis)
+    }
+}
+
+impl<'de> Deserialize<'de> for Figure {
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(parser: D) -> std::result::Result<Self, D::Error> {
+        parser.deserialize_any(Self(None))
+    }
+}
+
+impl Visitor<'_> for Figure {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a number")
+    }
+
+    fn visit_u64<E>(self, number: u64) -> std::result::Result<Self, E> {
+        Ok(Self(Some(number as f64)))
+    }
+
+    fn visit_i64<E>(self, number: i64) -> std::result::Result<Self, E> {
+        Ok(Self(Some(number as f64)))
+    }
+
+    fn visit_f64<E>(self, number: f64) -> std::result::Result<Self, E> {
+        Ok(Self(Some(number)))
+    }
+
+    fn visit_str<E>(self, text: &str) -> std::result::Result<Self, E> {
+        Ok(Self(text.trim().parse().ok()))
+    }
+
+    fn visit_unit<E>(self) -> std::result::Result<Self, E> {
+        Ok(Self(None))
     }
 }
 
@@ -148,6 +209,16 @@ mod tests {
         assert_eq!(count(" 0.5"), Ok(1));
         assert!(count("-1").is_err() && count("NaN").is_err());
         assert_eq!(["-", "-1", "NaN", "2"].map(branch_count), [0, 0, 0, 2]);
+    }
+
+    #[test]
+    fn a_line_in_json_may_be_spelled_any_way() {
+        let figures: [Figure; 6] =
+            serde_json::from_str(r#"[7, 7.0, "7", "n/a", -1, null]"#).unwrap();
+        assert_eq!(
+            figures.map(Figure::whole),
+            [Some(7), Some(7), Some(7), None, None, None]
+        );
     }
 
     #[test]

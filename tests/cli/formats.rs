@@ -5,7 +5,7 @@ mod runners;
 use std::collections::BTreeSet;
 
 use debrief::readers::FORMATS;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::reports::{fail, green, junit, lcov, pass, sample, samples};
 use crate::support::{Run, Workspace, column, find, project_file, read};
@@ -584,4 +584,32 @@ fn simplecovs_nocov_holds_against_its_raw_results() {
         (run.ratio("lines"), run.ratio("branches")),
         ([1, 2], [0, 0])
     );
+}
+
+#[test]
+fn json_reads_the_same_after_a_banner_and_with_its_keys_in_any_order() {
+    fn reversed(value: &Value) -> String {
+        let listed = |parts: Vec<String>| parts.join(",");
+        match value {
+            Value::Array(items) => format!("[{}]", listed(items.iter().map(reversed).collect())),
+            Value::Object(entries) => {
+                let entry = |(key, value)| format!("{}:{}", json!(key), reversed(value));
+                format!("{{{}}}", listed(entries.iter().rev().map(entry).collect()))
+            }
+            scalar => scalar.to_string(),
+        }
+    }
+    let found = |text: String| {
+        let run = find("a.json", text);
+        let tests: BTreeSet<_> = run.tests().iter().map(Value::to_string).collect();
+        (tests, run.ratio("lines"), run.evidence["packages"].clone())
+    };
+    for (format, name, text) in samples() {
+        if name.ends_with(".json") {
+            let value: Value = serde_json::from_str(&text).unwrap();
+            let plain = found(text);
+            assert_eq!(found(format!("> shop test\n{value}")), plain, "{format}");
+            assert_eq!(found(reversed(&value)), plain, "{format}");
+        }
+    }
 }

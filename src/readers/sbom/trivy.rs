@@ -15,7 +15,7 @@ use crate::readers::source::Source;
 pub const FORMAT: Format = Format {
     name: "trivy-json",
     usual_names: &["trivy.json", "trivy-results.json"],
-    openings: &["ArtifactName"],
+    openings: &[],
     recognises,
     read,
 };
@@ -24,7 +24,7 @@ pub const FORMAT: Format = Format {
 const PACKAGE_CLASSES: &[&str] = &["os-pkgs", "lang-pkgs"];
 
 fn recognises(head: &Head) -> bool {
-    head.has_all(&["SchemaVersion", "ArtifactType"])
+    head.has("SchemaVersion") && (head.has("ArtifactName") || head.has("ArtifactType"))
 }
 
 #[derive(Default, Deserialize)]

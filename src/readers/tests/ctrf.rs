@@ -10,7 +10,7 @@ use crate::model::{Case, Detail, ID_SEPARATOR, Outcome};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
 use crate::readers::json::{self, Hint, Record, Text};
-use crate::readers::number;
+use crate::readers::number::Figure;
 use crate::readers::reject::{self, Result};
 use crate::readers::source::Source;
 
@@ -33,11 +33,11 @@ fn recognises(head: &Head) -> bool {
 struct Test<'a> {
     name: Text<'a>,
     status: Text<'a>,
-    duration: Option<f64>,
+    duration: Figure,
     /// A string, or a list of them.
     suite: Hint<'a>,
     file_path: Text<'a>,
-    line: Option<u32>,
+    line: Figure,
     flaky: Option<bool>,
     message: Text<'a>,
     trace: Text<'a>,
@@ -86,8 +86,8 @@ fn read_test(record: &mut Record, items: &mut Vec<Item>) -> Result<()> {
     };
     let mut case = Case {
         flaky: test.flaky == Some(true) && outcome == Outcome::Pass,
-        line: test.line,
-        seconds: test.duration.and_then(number::from_millis),
+        line: test.line.whole(),
+        seconds: test.duration.millis_as_seconds(),
         ..Case::new(test.name.as_str(), outcome)
     };
     if outcome != Outcome::Pass {

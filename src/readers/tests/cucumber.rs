@@ -9,7 +9,7 @@ use crate::model::{Case, Detail, LaterFailure, Outcome};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
 use crate::readers::json::{self, Hint, List, Record, Text};
-use crate::readers::number;
+use crate::readers::number::{self, Figure};
 use crate::readers::reject::{self, Result};
 use crate::readers::source::Source;
 
@@ -33,7 +33,8 @@ fn recognises(head: &Head) -> bool {
             .flat_map(str::chars)
             .eq(['[', ']'])
     };
-    (head.text.starts_with('[') && is_features) || (is_its_name && ran_nothing())
+    (is_features && json::after_banner(head.text).starts_with('['))
+        || (is_its_name && ran_nothing())
 }
 
 /// behave differs: it has a `location` such as `cart.feature:7` in place of `uri` and `line`, a
@@ -55,7 +56,7 @@ struct Scenario<'a> {
     #[serde(rename = "type")]
     kind: Text<'a>,
     name: Text<'a>,
-    line: Option<u32>,
+    line: Figure,
     location: Hint<'a>,
     status: Text<'a>,
     before: List<Step<'a>>,
@@ -69,7 +70,7 @@ struct Scenario<'a> {
 struct Step<'a> {
     keyword: Text<'a>,
     name: Text<'a>,
-    line: Option<u32>,
+    line: Figure,
     location: Hint<'a>,
     result: Option<StepResult<'a>>,
     embeddings: Hint<'a>,
@@ -81,7 +82,7 @@ struct Step<'a> {
 #[serde(default, bound(deserialize = "'de: 'a"))]
 struct StepResult<'a> {
     status: Text<'a>,
-    duration: f64,
+    duration: Figure,
     /// A string, or a list of lines.
     error_message: Hint<'a>,
 }
@@ -145,8 +146,9 @@ fn outcome(status: &str) -> Result<Outcome> {
     })
 }
 
-fn line_of(line: Option<u32>, location: Hint) -> Option<u32> {
-    line.or_else(|| location.text().rsplit_once(':')?.1.parse().ok())
+fn line_of(line: Figure, location: Hint) -> Option<u32> {
+    line.whole()
+        .or_else(|| location.text().rsplit_once(':')?.1.parse().ok())
 }
 
 impl Scenario<'_> {
@@ -225,7 +227,7 @@ impl<'a> Run<'a> {
         }
         self.reach(outcome);
         let so_far = f64::from(self.case.seconds.unwrap_or(0.0));
-        self.case.seconds = number::duration(so_far + result.duration * self.time_unit);
+        self.case.seconds = number::duration(so_far + result.duration.or_zero() * self.time_unit);
         Ok(())
     }
 

@@ -12,10 +12,11 @@ use crate::model::{Case, Outcome, ReportLimit};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
 use crate::readers::json::Text;
+use crate::readers::number::{self, Figure};
 use crate::readers::pieces::{self, Piece};
 use crate::readers::reject::Result;
 use crate::readers::source::Source;
-use crate::readers::{limits, lines, number};
+use crate::readers::{limits, lines};
 
 pub const FORMAT: Format = Format {
     name: "dart-json",
@@ -60,9 +61,9 @@ struct Entity<'a> {
     name: Text<'a>,
     #[serde(rename = "suiteID")]
     suite: u64,
-    line: Option<u32>,
+    line: Figure,
     /// Where `line` is in a helper such as `testWidgets`: the line in the test's own file.
-    root_line: Option<u32>,
+    root_line: Figure,
 }
 
 enum Event {
@@ -197,7 +198,7 @@ impl Test {
     fn new(test: &Entity, started: f64) -> Self {
         Self {
             case: Case {
-                line: test.root_line.or(test.line),
+                line: test.root_line.whole().or(test.line.whole()),
                 ..Case::new(test.name.as_str(), Outcome::Pass)
             },
             suite: test.suite,

@@ -8,7 +8,7 @@ use super::tree::Tree;
 use crate::model::{Case, LaterFailure, Outcome};
 use crate::readers::format::{Format, Report};
 use crate::readers::json::{self, Hint, Json, List, Record, Text};
-use crate::readers::number;
+use crate::readers::number::Figure;
 use crate::readers::reject::{self, Result};
 use crate::readers::source::Source;
 
@@ -46,15 +46,16 @@ struct Test<'a> {
     title: Text<'a>,
     full_name: Text<'a>,
     status: Text<'a>,
-    duration: Option<f64>,
+    duration: Figure,
     location: Option<Location>,
     invocations: Option<u32>,
     failure_messages: List<Text<'a>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Location {
-    line: Option<u32>,
+    line: Figure,
 }
 
 fn read(source: &Source) -> Result<Report> {
@@ -135,8 +136,11 @@ impl Test<'_> {
         let was_retried = self.invocations > Some(1) || !self.failure_messages.is_empty();
         let mut case = Case {
             flaky: outcome == Outcome::Pass && was_retried,
-            line: self.location.as_ref().and_then(|location| location.line),
-            seconds: self.duration.and_then(number::from_millis),
+            line: self
+                .location
+                .as_ref()
+                .and_then(|location| location.line.whole()),
+            seconds: self.duration.millis_as_seconds(),
             ..Case::new(self.name(runner), outcome)
         };
         if case.failed() {

@@ -9,7 +9,7 @@ use crate::model::{Case, Detail, Outcome};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
 use crate::readers::json::{self, Hint, Json, Record, Text};
-use crate::readers::number;
+use crate::readers::number::Figure;
 use crate::readers::reject::Result;
 use crate::readers::source::Source;
 
@@ -34,7 +34,7 @@ struct Test<'a> {
     title: Text<'a>,
     full_title: Text<'a>,
     file: Text<'a>,
-    duration: Option<f64>,
+    duration: Figure,
     current_retry: Option<u32>,
     /// Whatever was thrown.
     err: Hint<'a>,
@@ -75,7 +75,7 @@ impl Test<'_> {
         };
         let mut case = Case {
             flaky: outcome == Outcome::Pass && self.current_retry > Some(0),
-            seconds: self.duration.and_then(number::from_millis),
+            seconds: self.duration.millis_as_seconds(),
             ..Case::new(name.as_str(), outcome)
         };
         if case.failed() {

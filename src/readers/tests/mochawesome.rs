@@ -8,10 +8,12 @@ use super::outline::{Item, Origin, Outline};
 use super::tree::Tree;
 use crate::model::{Case, Detail, Outcome};
 use crate::paths;
+use crate::readers::excerpt;
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
 use crate::readers::json::{self, Hint, Json, List, Record, Text};
-use crate::readers::number;
+use crate::readers::limits::MAX_INHERITED_BYTES;
+use crate::readers::number::Figure;
 use crate::readers::reject::{self, Result};
 use crate::readers::source::Source;
 
@@ -47,7 +49,7 @@ struct Suite<'a> {
 struct Test<'a> {
     full_title: Text<'a>,
     state: Text<'a>,
-    duration: Option<f64>,
+    duration: Figure,
     err: Hint<'a>,
     /// JSON, in a string.
     context: Hint<'a>,
@@ -82,29 +84,31 @@ fn read_root(json: &mut Json, tree: &mut Tree) -> Result<()> {
     if !json.is_object()? {
         return json.skip();
     }
-    let mut file = String::new();
-    json.object(|json, key| {
-        if key == "fullFile" {
-            file = json.value::<Option<String>>()?.unwrap_or_default();
-            return Ok(());
-        }
-        let read = |record: &mut Record, items: &mut Vec<Item>| match key {
-            "suites" => record.parse::<Suite>()?.add_to(items, &file),
-            "tests" => record.parse::<Test>()?.add_to(items, &file),
-            _ => record.parse::<Test>()?.add_if_failed(items, &file),
-        };
-        match key {
+    let mut file = None::<String>;
+    let suites = tree.suites_from(|tree| {
+        json.object(|json, key| match key {
+            "fullFile" => json.value_into(&mut file),
             "suites" | "tests" | "beforeHooks" | "afterHooks" => {
+                let read = |record: &mut Record, items: &mut Vec<Item>| match key {
+                    "suites" => record.parse::<Suite>()?.add_to(items, ""),
+                    "tests" => record.parse::<Test>()?.add_to(items, ""),
+                    _ => record.parse::<Test>()?.add_if_failed(items, ""),
+                };
                 json.records(read, |items| tree.extend(items))
             }
             _ => json.skip(),
-        }
-    })
+        })
+    })?;
+    // Cypress names the file on the root alone.
+    let file = file.unwrap_or_default();
+    for suite in suites.iter_mut().filter(|suite| suite.file.is_empty()) {
+        suite.file = excerpt::start(&file, MAX_INHERITED_BYTES).into();
+    }
+    Ok(())
 }
 
 impl Suite<'_> {
     fn add_to(&self, items: &mut Vec<Item>, outer_file: &str) -> Result<()> {
-        // Cypress names the file on the root alone.
         let file = if self.full_file.is_empty() {
             outer_file
         } else {
@@ -140,7 +144,7 @@ impl Test<'_> {
             other => return Err(reject::impossible("state", other)),
         };
         let mut case = Case {
-            seconds: self.duration.and_then(number::from_millis),
+            seconds: self.duration.millis_as_seconds(),
             ..Case::new(self.full_title.as_str(), outcome)
         };
         if case.failed() {

@@ -17,7 +17,8 @@ use crate::paths;
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
 use crate::readers::json::{self, Hint, Json, List, Record, Text};
-use crate::readers::number;
+use crate::readers::limits::MAX_INHERITED_BYTES;
+use crate::readers::number::Figure;
 use crate::readers::reject::{self, Result};
 use crate::readers::source::Source;
 use crate::text::counted;
@@ -47,7 +48,7 @@ struct Suite<'a> {
 #[serde(default, bound(deserialize = "'de: 'a"))]
 struct Spec<'a> {
     title: Text<'a>,
-    line: Option<u32>,
+    line: Figure,
     tests: List<Test<'a>>,
 }
 
@@ -65,7 +66,7 @@ struct Test<'a> {
 #[serde(default, bound(deserialize = "'de: 'a"))]
 struct Attempt<'a> {
     status: Text<'a>,
-    duration: Option<f64>,
+    duration: Figure,
     /// The first of `errors`, in its parts.
     error: Hint<'a>,
     errors: Hint<'a>,
@@ -86,7 +87,7 @@ struct Error {
 #[serde(default)]
 struct Location {
     file: String,
-    line: Option<u32>,
+    line: Figure,
 }
 
 #[derive(Default, Deserialize)]
@@ -130,27 +131,29 @@ fn read(source: &Source) -> Result<Report> {
 fn read_run(json: &mut Json, tree: &mut Tree) -> Result<()> {
     let mut config = Value::Null;
     let mut unfinished = 0;
-    json.object_with(&["suites"], |json, key| match key {
-        "config" => json.value_into(&mut config),
-        "suites" => {
-            let folder = config["rootDir"].as_str().unwrap_or_default();
-            let read_file = |record: &mut Record, batch: &mut Batch| {
-                record.parse::<Suite>()?.add_file(folder, batch)
-            };
-            json.records(read_file, |batch| {
+    let suites = tree.suites_from(|tree| {
+        json.object_with(&["suites"], |json, key| match key {
+            "config" => json.value_into(&mut config),
+            "suites" => json.records(read_file, |batch| {
                 unfinished += batch.unfinished;
                 tree.extend(batch.items)
-            })
-        }
-        "errors" => json.array(|json| {
-            let error: Value = json.value()?;
-            let said = error["message"].as_str().or(error["value"].as_str());
-            tree.crash(said.unwrap_or_default());
-            Ok(())
-        }),
-        "stats" => tree.declare(&json.value::<Value>()?["unexpected"]),
-        _ => json.skip(),
+            }),
+            "errors" => json.array(|json| {
+                let error: Value = json.value()?;
+                let said = error["message"].as_str().or(error["value"].as_str());
+                tree.crash(said.unwrap_or_default());
+                Ok(())
+            }),
+            "stats" => tree.declare(&json.value::<Value>()?["unexpected"]),
+            _ => json.skip(),
+        })
     })?;
+    let folder = config["rootDir"].as_str().unwrap_or_default();
+    if folder.len() <= MAX_INHERITED_BYTES {
+        for suite in suites {
+            suite.file = paths::join(folder, &suite.file);
+        }
+    }
     // After a failure that is ordinary: the rest of a serial group does not run.
     if unfinished > 0 && !tree.shows_failure() {
         let tests = counted(unfinished, "test");
@@ -159,19 +162,23 @@ fn read_run(json: &mut Json, tree: &mut Tree) -> Result<()> {
     Ok(())
 }
 
+fn read_file(record: &mut Record, batch: &mut Batch) -> Result<()> {
+    record.parse::<Suite>()?.add_file(batch)
+}
+
 impl<'a> Suite<'a> {
-    fn add_file(&self, folder: &str, batch: &mut Batch) -> Result<()> {
+    fn add_file(&self, batch: &mut Batch) -> Result<()> {
         let mut projects = BTreeMap::<&str, Vec<Case>>::new();
         self.each_test("", &mut |name, spec, test| {
             batch.unfinished += usize::from(test.is_unfinished());
             let cases = projects.entry(&test.project_name).or_default();
-            cases.push(test.case(name, spec.line)?);
+            cases.push(test.case(name, spec.line.whole())?);
             Ok(())
         })?;
         for (project, cases) in projects {
             batch.items.open_with(Header {
                 name: self.title.as_str().into(),
-                file: paths::join(folder, &self.file),
+                file: self.file.as_str().into(),
                 host: project.into(),
                 role: Role::Class,
                 ..Header::default()
@@ -223,7 +230,7 @@ impl Test<'_> {
         let mut case = Case {
             flaky: self.status.as_str() == "flaky",
             line,
-            seconds: last.and_then(|last| number::from_millis(last.duration?)),
+            seconds: last.and_then(|last| last.duration.millis_as_seconds()),
             ..Case::new(name, outcome)
         };
         match outcome {
@@ -281,10 +288,10 @@ impl Attempt<'_> {
     fn describe(&self, detail: &mut Detail) {
         let first: Error = self.error.get();
         detail.file = first.location.file;
-        detail.line = first.location.line;
+        detail.line = first.location.line.whole();
         // Each of these has its source lines and its stack in its message.
         let mut errors: Vec<Error> = self.errors.get();
-        if !first.message.is_empty() {
+        if !first.message.is_empty() || !first.stack.is_empty() {
             detail.message = first.message;
             detail.text = first.stack;
             errors.drain(..errors.len().min(1));
@@ -293,7 +300,7 @@ impl Attempt<'_> {
             // A timeout has no place of its own, and the call that it cut off does.
             if detail.file.is_empty() {
                 detail.file = error.location.file;
-                detail.line = error.location.line;
+                detail.line = error.location.line.whole();
             }
             let failure = LaterFailure {
                 text: error.message,

@@ -8,7 +8,7 @@ use crate::model::{Case, Outcome};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
 use crate::readers::json::{self, Json, List, Record, Text};
-use crate::readers::number;
+use crate::readers::number::Figure;
 use crate::readers::reject::{self, Result};
 use crate::readers::source::Source;
 
@@ -38,8 +38,8 @@ struct Example<'a> {
     full_description: Text<'a>,
     status: Text<'a>,
     file_path: Text<'a>,
-    line_number: Option<u32>,
-    run_time: Option<f64>,
+    line_number: Figure,
+    run_time: Figure,
     pending_message: Text<'a>,
     exception: Option<Box<Exception<'a>>>,
 }
@@ -79,8 +79,8 @@ fn read_run(json: &mut Json, tree: &mut Tree) -> Result<()> {
 fn read_example(record: &mut Record, items: &mut Vec<Item>) -> Result<()> {
     let example: Example = record.parse()?;
     let mut case = Case {
-        line: example.line_number,
-        seconds: example.run_time.and_then(number::duration),
+        line: example.line_number.whole(),
+        seconds: example.run_time.seconds(),
         ..Case::new(example.full_description.as_str(), Outcome::Pass)
     };
     match example.status.as_str() {

@@ -92,6 +92,18 @@ impl Tree {
         self.add(Item::Close)
     }
 
+    /// Has `read` add items, and gives the suites that came of them: JSON may state their file only
+    /// after its tests.
+    pub fn suites_from(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<&mut [Suite]> {
+        let first = self.report.suites.len();
+        self.follows_cases = false;
+        read(self)?;
+        Ok(&mut self.report.suites[first..])
+    }
+
     /// Adds a JSON document's own count of failures, if that is a number.
     pub fn declare(&mut self, failures: &serde_json::Value) -> Result<()> {
         self.add(Item::Declared(failures.as_f64().unwrap_or(0.0) as u32))
