@@ -206,12 +206,14 @@ impl<'a> Xml<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(&mut self, tag: &BytesStart, closer: usize) -> Result<Node<'a>> {
         // The event borrows from the text for as long as it lives; this slice borrows for longer.
         let end = self.position() - closer;
         let content = self.text.get(end - tag.len()..end).unwrap_or_default();
-        let name = content.get(..tag.name().0.len()).unwrap_or_default();
+        let (name, rest) = content
+            .split_at_checked(tag.name().0.len())
+            .unwrap_or_default();
         let depth = self.open.len();
         if depth > MAX_DEPTH {
             return Err(Rejection::TooLarge(ReportLimit::Nesting));
@@ -224,11 +226,7 @@ impl<'a> Xml<'a> {
             limits::check(ReportLimit::Nesting, level)?;
             self.edges.deepest = self.edges.deepest.max(level);
         }
-        Ok(Node::Open(Tag {
-            name,
-            content,
-            depth,
-        }))
+        Ok(Node::Open(Tag { name, rest, depth }))
     }
 
     #[inline]

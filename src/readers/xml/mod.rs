@@ -1,5 +1,6 @@
 //! What the XML formats share, on top of quick-xml.
 
+mod attributes;
 mod cursor;
 mod document;
 mod tag;

@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use quick_xml::events::attributes::Attributes;
-
+use super::attributes::Attributes;
 use super::text::unescape;
 use crate::model::Rejection;
 use crate::readers::reject::{self, Result};
@@ -12,21 +11,20 @@ use crate::readers::reject::{self, Result};
 #[derive(Clone, Copy)]
 pub struct Tag<'a> {
     pub name: &'a str,
-    /// The name and the attributes.
-    pub(super) content: &'a str,
+    /// Its attributes.
+    pub(super) rest: &'a str,
     pub(super) depth: usize,
 }
 
 impl<'a> Tag<'a> {
-    /// The values of the attributes called `names`, still escaped.
-    #[inline]
+    /// The values of the attributes called `names`, still escaped. Inlining it lets the compiler
+    /// compare each name as the constant that it is.
+    #[inline(always)]
     pub fn attributes<const N: usize>(&self, names: [&str; N]) -> Result<[Option<&'a str>; N]> {
         let mut values = [None; N];
-        // Repeats are caught below, without the list of keys that quick-xml would allocate.
-        for attribute in Attributes::new(self.content, self.name.len()).with_checks(false) {
-            let attribute = attribute.map_err(|fault| self.malformed(fault))?;
-            let wanted = names.iter().position(|name| *name == attribute.key.0);
-            if let (Some(at), Cow::Borrowed(value)) = (wanted, attribute.value)
+        let mut attributes = Attributes::new(self.rest);
+        while let Some((name, value)) = attributes.next().map_err(|fault| self.malformed(fault))? {
+            if let Some(at) = names.iter().position(|wanted| wanted.as_bytes() == name)
                 && values[at].replace(value).is_some()
             {
                 return Err(self.malformed(format_args!("{} is given twice", names[at])));
