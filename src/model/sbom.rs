@@ -146,7 +146,7 @@ impl Package {
 
 /// A package URL less its version, qualifiers and subpath.
 pub fn versionless(purl: &str) -> &str {
-    let purl = purl.find(['?', '#']).map_or(purl, |end| &purl[..end]);
+    let purl = memchr::memchr2(b'?', b'#', purl.as_bytes()).map_or(purl, |end| &purl[..end]);
     // An `@` after a slash opens an npm scope that its writer did not escape.
     purl.rsplit_once('@')
         .map(|(name, _)| name)

@@ -69,14 +69,16 @@ fn find(head: &Head) -> Result<Option<&'static Format>> {
 }
 
 fn deserves_closer_look(head: &Head) -> bool {
-    let mut openings = FORMATS.iter().flat_map(|format| format.openings);
-    let opens_like_report = openings.any(|opening| head.has(opening) || head.root_is(opening));
+    let opens_like_report = || {
+        let mut openings = FORMATS.iter().flat_map(|format| format.openings);
+        openings.any(|opening| head.has(opening) || head.root_is(opening))
+    };
     match head.claim {
         Claim::Named => true,
         // Whatever its name, XML with another root is something else, sound or not.
-        Claim::Conventional => opens_like_report || head.root().is_none(),
+        Claim::Conventional => opens_like_report() || head.root().is_none(),
         Claim::None if head.is_whole || head.root().is_some() => false,
-        Claim::None => opens_like_report || head.tells_nothing(),
+        Claim::None => opens_like_report() || head.tells_nothing(),
     }
 }
 

@@ -95,11 +95,13 @@ impl<'a> Head<'a> {
         filled_lines(self.text)
     }
 
-    /// The lines that may be events of a stream of JSON objects, unless this is a log that echoes some.
-    pub fn events(&self) -> impl Iterator<Item = &'a str> {
+    /// The lines that may be events of a stream of JSON objects with `key`, unless this is a log that
+    /// echoes some.
+    pub fn events(&self, key: &'a str) -> impl Iterator<Item = &'a str> {
         let is_stream = self.syntax == Syntax::Json || self.claim > Claim::None;
-        let text = if is_stream { self.text } else { "" };
-        filled_lines(text).filter(|line| line.starts_with('{'))
+        let has_any = is_stream && self.text.contains(key);
+        let text = if has_any { self.text } else { "" };
+        filled_lines(text).filter(move |line| line.starts_with('{') && line.contains(key))
     }
 
     /// Whether a preamble hides what a structured file is.

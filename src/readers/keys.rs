@@ -7,8 +7,10 @@ use serde::Deserializer;
 use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::json::{self, Text};
+use super::lines::split;
 use super::reject;
 use super::source::Source;
+use crate::text::hash;
 
 /// Formats are told by a few keys; a data file may have millions.
 const MAX_INNER_KEYS: usize = 2_000;
@@ -17,9 +19,10 @@ const MAX_KEYS: usize = 2 * MAX_INNER_KEYS;
 const SAMPLED_ELEMENTS: usize = 8;
 
 /// The first two levels, as paths such as `results/tests`; `*/tests` stands for any first key.
-/// A list around the whole document adds no step.
+/// A list around the whole document adds no step. Every JSON file of a repository is looked at, so
+/// only hashes are kept.
 #[derive(Default)]
-pub struct Keys(FxHashSet<String>);
+pub struct Keys(FxHashSet<u64>);
 
 impl Keys {
     /// Those of a text, up to where it is cut or has a fault.
@@ -54,15 +57,20 @@ impl Keys {
     }
 
     pub fn has(&self, path: &str) -> bool {
-        self.0.contains(path)
+        if self.0.is_empty() {
+            return false;
+        }
+        self.0.contains(&match split(path, b'/') {
+            Some((parent, key)) => hash((parent, key)),
+            None => hash(path),
+        })
     }
 
     fn add(&mut self, parent: Option<&str>, key: &str) {
         match parent {
-            None if self.0.len() < MAX_KEYS => self.0.extend([key.to_owned()]),
+            None if self.0.len() < MAX_KEYS => self.0.extend([hash(key)]),
             Some(parent) if self.0.len() < MAX_INNER_KEYS => {
-                self.0
-                    .extend([format!("{parent}/{key}"), format!("*/{key}")]);
+                self.0.extend([hash((parent, key)), hash(("*", key))]);
             }
             _ => {}
         }
@@ -144,8 +152,8 @@ mod tests {
     #[test]
     fn two_levels_are_listed_up_to_a_cut() {
         let keys = Keys::of_start(r#"[{"a":{"b":{"c":1}},"d":[{"e":1}],"f":"#);
-        let mut paths: Vec<_> = keys.0.into_iter().collect();
-        paths.sort();
-        assert_eq!(paths, ["*/b", "a", "a/b", "d", "f"]);
+        let paths = ["*/b", "a", "a/b", "d", "f"];
+        assert!(paths.iter().all(|path| keys.has(path)));
+        assert_eq!(keys.0.len(), paths.len());
     }
 }

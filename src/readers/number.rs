@@ -12,11 +12,52 @@ use super::reject::{self, Result};
 /// A count. One that is huge or has an exponent saturates.
 #[inline]
 pub fn count(text: &str) -> Result<u32> {
-    if let Ok(exact) = text.parse() {
-        return Ok(exact);
+    match digits(text) {
+        Some(count) => Ok(count),
+        None => rough_count(text),
     }
-    let rough = text.trim().parse().ok().and_then(saturated);
-    rough.ok_or_else(|| reject::impossible("count", text))
+}
+
+fn rough_count(text: &str) -> Result<u32> {
+    let count = text.trim().parse().ok().and_then(saturated);
+    count.ok_or_else(|| reject::impossible("count", text))
+}
+
+/// A number as nearly all are written. `str::parse` takes longer, for signs and overflow.
+#[inline]
+fn digits(text: &str) -> Option<u32> {
+    match leading_digits(text.as_bytes())? {
+        (number, []) => Some(number),
+        _ => None,
+    }
+}
+
+/// `12,3` and nothing more.
+#[inline]
+pub fn pair(text: &str) -> Option<(u32, u32)> {
+    let (first, rest) = leading_digits(text.as_bytes())?;
+    match leading_digits(rest.strip_prefix(b",")?)? {
+        (second, []) => Some((first, second)),
+        _ => None,
+    }
+}
+
+/// The number that the first few digits make, and the bytes after those.
+#[inline]
+fn leading_digits(bytes: &[u8]) -> Option<(u32, &[u8])> {
+    /// So many cannot overflow.
+    const MAX_DIGITS: usize = 9;
+    let mut number = 0;
+    let mut length = 0;
+    for digit in bytes
+        .iter()
+        .take(MAX_DIGITS)
+        .take_while(|byte| byte.is_ascii_digit())
+    {
+        number = 10 * number + u32::from(digit - b'0');
+        length += 1;
+    }
+    (length > 0).then(|| (number, &bytes[length..]))
 }
 
 /// The sum of a suite's own counts of failures, of which any may be missing or make no sense.
@@ -44,10 +85,10 @@ pub fn line(text: &str) -> Result<u32> {
 /// For tools that write line 0 for code that has no line.
 #[inline]
 pub fn line_or_zero(text: &str) -> Result<Option<u32>> {
-    match text.parse().or_else(|_| text.trim().parse()) {
-        Ok(0) => Ok(None),
-        Ok(number) => Ok(Some(number)),
-        Err(_) => Err(reject::impossible("line number", text)),
+    match digits(text).or_else(|| text.trim().parse().ok()) {
+        Some(0) => Ok(None),
+        Some(number) => Ok(Some(number)),
+        None => Err(reject::impossible("line number", text)),
     }
 }
 
@@ -206,7 +247,12 @@ mod tests {
     #[test]
     fn a_huge_count_saturates_and_a_negative_one_is_impossible() {
         assert_eq!(count("1e30"), Ok(u32::MAX));
+        assert_eq!(count("4294967294"), Ok(u32::MAX - 1));
         assert_eq!(count(" 0.5"), Ok(1));
+        assert_eq!(
+            ["12,3", "12,", "1,2,a", "1234567890,1"].map(pair),
+            [Some((12, 3)), None, None, None]
+        );
         assert!(count("-1").is_err() && count("NaN").is_err());
         assert_eq!(["-", "-1", "NaN", "2"].map(branch_count), [0, 0, 0, 2]);
     }

@@ -28,7 +28,7 @@ pub const FORMAT: Format = Format {
 const MAX_OVERLAP: usize = 4;
 
 fn recognises(head: &Head) -> bool {
-    head.lines().next().is_some_and(is_mode_line)
+    head.text.starts_with("mode: ") && head.lines().next().is_some_and(is_mode_line)
 }
 
 fn is_mode_line(line: &str) -> bool {

@@ -1,7 +1,7 @@
 //! LCOV tracefiles.
 
 use super::files::Files;
-use crate::model::{FileCoverage, Keying, Line, Marks, Point, ReportLimit, Tally};
+use crate::model::{FileCoverage, Keying, Line, Marks, Point, Rejection, ReportLimit, Tally};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
 use crate::readers::lines::{self, split, split_last};
@@ -19,7 +19,13 @@ pub const FORMAT: Format = Format {
     read,
 };
 
+/// In one record, repeats included.
+const MAX_STATED_LINES: usize = 4 * limits::most(ReportLimit::MarkedLines);
+
 fn recognises(head: &Head) -> bool {
+    if head.text.starts_with(['{', '[', '<']) {
+        return false;
+    }
     match head.lines().find(|line| !line.starts_with('#')) {
         Some(line) => line.starts_with("TN:") || line.starts_with("SF:"),
         // What Jest writes when it measured nothing.
@@ -39,6 +45,10 @@ fn read_piece(piece: &Piece) -> Result<Vec<FileCoverage>> {
     let mut open_path = None;
     lines::each(piece.text, |line| {
         let line = line.trim_ascii_start();
+        // Nearly every line is one of these.
+        if let (Some(value), Some(_)) = (line.strip_prefix("DA:"), open_path) {
+            return record.add_line(value);
+        }
         match (split(line, b':'), open_path) {
             (Some(("SF", path)), None) => open_path = Some(path.trim()),
             (Some(("SF", _)), Some(path)) => return Err(reject::unfinished_record(path)),
@@ -99,21 +109,28 @@ impl Total {
 }
 
 impl Record {
+    /// DA:line,hits[,checksum]
     #[inline]
+    fn add_line(&mut self, value: &str) -> Result<()> {
+        let (number, hits) = match number::pair(value) {
+            Some(plain) => plain,
+            None => line_and_hits(value)?,
+        };
+        self.lists_lines = true;
+        // coverage.py gives an empty module a line 0.
+        if number > 0 {
+            self.lines.push(Line { number, hits });
+        }
+        // One record may be a whole large file, with no chance to merge its repeats.
+        if self.lines.len() > MAX_STATED_LINES {
+            return Err(Rejection::TooLarge(ReportLimit::MarkedLines));
+        }
+        Ok(())
+    }
+
     fn add(&mut self, tag: &str, value: &str) -> Result<()> {
         let fields = |what| split(value, b',').ok_or_else(|| reject::impossible(what, value));
-        let first_field = |text| split(text, b',').map_or(text, |(first, _)| first);
         match tag {
-            // DA:line,hits[,checksum]
-            "DA" => {
-                let (line, rest) = fields("DA")?;
-                let hits = number::count(first_field(rest))?;
-                self.lists_lines = true;
-                // coverage.py gives an empty module a line 0.
-                if let Some(number) = number::line_or_zero(line)? {
-                    self.lines.push(Line { number, hits });
-                }
-            }
             // BRDA:line,block,branch,taken
             "BRDA" => {
                 let (line, rest) = fields("BRDA")?;
@@ -152,10 +169,9 @@ impl Record {
             "BRF" => self.stated.branches.found = number::count(value)?,
             _ => {}
         }
-        // One record may be a whole large file, with no chance to merge its repeats.
         limits::check(
             ReportLimit::Points,
-            self.lines.len() + self.functions.len() + self.branches.len(),
+            self.functions.len() + self.branches.len(),
         )
     }
 
@@ -185,4 +201,14 @@ impl Record {
         }
         file
     }
+}
+
+fn line_and_hits(value: &str) -> Result<(u32, u32)> {
+    let (line, rest) = split(value, b',').ok_or_else(|| reject::impossible("DA", value))?;
+    let line = number::line_or_zero(line)?.unwrap_or(0);
+    Ok((line, number::count(first_field(rest))?))
+}
+
+fn first_field(text: &str) -> &str {
+    split(text, b',').map_or(text, |(first, _)| first)
 }

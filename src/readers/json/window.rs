@@ -47,12 +47,21 @@ impl<'a> Window<'a> {
 
     /// Reads on until `bytes` are at hand, or all that there is.
     pub fn fill(&mut self, bytes: usize) -> Result<()> {
+        if self.rest().len() < bytes {
+            self.read_past(bytes)?;
+        }
         while self.rest().len() < bytes && self.grow()? {}
         Ok(())
     }
 
     /// Doubles what is at hand, or says that there is no more.
     pub fn grow(&mut self) -> Result<bool> {
+        let unconsumed = self.text.len() - self.start;
+        limits::check(ReportLimit::RecordBytes, unconsumed)?;
+        self.read_past(limits::most(ReportLimit::RecordBytes).min(2 * unconsumed))
+    }
+
+    fn read_past(&mut self, wanted: usize) -> Result<bool> {
         let size = self.source.size();
         if self.decoded == size {
             return Ok(false);
@@ -60,8 +69,6 @@ impl<'a> Window<'a> {
         self.lines_before_text = self.lines_before();
         self.text.drain(..self.start);
         self.start = 0;
-        limits::check(ReportLimit::RecordBytes, self.text.len())?;
-        let wanted = (2 * self.text.len()).min(limits::most(ReportLimit::RecordBytes));
         while self.text.len() <= wanted && self.decoded < size {
             self.decode_chunk()?;
         }

@@ -13,7 +13,6 @@ use crate::readers::json::{self, Hint, Json, List, Record, Text};
 use crate::readers::limits;
 use crate::readers::reject::Result;
 use crate::readers::source::Source;
-use crate::text::find;
 
 pub const FORMAT: Format = Format {
     name: "cyclonedx",
@@ -312,7 +311,7 @@ impl Component<'_> {
                 && property.value.as_str() == "true"
         };
         // Most packages' properties are not worth parsing.
-        let may_say_so = find(self.properties.raw(), "\"true\"").is_some();
+        let may_say_so = self.properties.raw().contains("\"true\"");
         self.scope.raw() == "\"excluded\""
             || (may_say_so && self.properties.get::<Vec<Property>>().iter().any(says_so))
     }

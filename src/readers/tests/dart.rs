@@ -27,9 +27,10 @@ pub const FORMAT: Format = Format {
 };
 
 fn recognises(head: &Head) -> bool {
-    let is_start = |line: &str| line.contains("\"protocolVersion\"") && line.contains("\"start\"");
-    head.events()
-        .any(|line| line.contains("\"type\"") && (is_start(line) || line.contains("\"testStart\"")))
+    let has_type = |line: &str| line.contains("\"type\"");
+    let mut starts = head.events("\"protocolVersion\"");
+    let mut tests = head.events("\"testStart\"");
+    starts.any(|line| has_type(line) && line.contains("\"start\"")) || tests.any(has_type)
 }
 
 #[derive(Default, Deserialize)]

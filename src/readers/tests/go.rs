@@ -35,6 +35,7 @@ pub const FORMAT: Format = Format {
     read,
 };
 
+const EVENT_KEY: &str = "\"Action\":";
 /// Lines that only repeat what the events say.
 const FRAMING: &[&str] = &["=== ", "--- PASS", "--- FAIL", "--- SKIP"];
 const LAST_WORDS_BYTES: usize = 4 << 10;
@@ -42,8 +43,8 @@ const MAX_UNFINISHED_NAMED: usize = 3;
 
 fn recognises(head: &Head) -> bool {
     let subjects = ["\"Package\":", "\"Test\":", "\"ImportPath\":"];
-    head.events()
-        .any(|line| line.contains("\"Action\":") && subjects.iter().any(|key| line.contains(key)))
+    let mut events = head.events(EVENT_KEY);
+    events.any(|line| subjects.iter().any(|key| line.contains(key)))
 }
 
 #[derive(Deserialize)]
@@ -74,7 +75,7 @@ enum Event {
 fn read_piece(piece: &Piece) -> Result<Vec<Event>> {
     let mut events = Vec::new();
     let mut current = None::<String>;
-    lines::each_event(piece, "\"Action\":", |line: Line| {
+    lines::each_event(piece, EVENT_KEY, |line: Line| {
         let Some(event) = line.event() else { return };
         let package = line.package();
         if current.as_deref() != Some(package) {

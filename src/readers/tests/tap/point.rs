@@ -1,6 +1,7 @@
 //! One `ok` or `not ok` line, and the diagnostics below it.
 
 use crate::model::{Case, Detail, Outcome};
+use crate::readers::lines::split;
 use crate::readers::number;
 use crate::text::{dedent, indent_of};
 
@@ -55,11 +56,11 @@ impl Point {
         let indent = lines.first().map_or(0, |line| indent_of(line));
         let mut diagnosis = Diagnosis::default();
         for lines in lines.chunk_by(|_, next| indent_of(next) > indent) {
-            let Some((key, inline)) = lines[0].trim().split_once(':') else {
+            let Some((key, inline)) = split(lines[0].trim_ascii(), b':') else {
                 continue;
             };
             let value = Value {
-                inline: inline.trim(),
+                inline: inline.trim_ascii(),
                 block: &lines[1..],
             };
             match key {
