@@ -27,6 +27,8 @@ pub struct Header {
     pub file: String,
     pub host: String,
     pub started: Option<Timestamp>,
+    /// How many tests it says that it has; 0 where it does not say.
+    pub tests: usize,
     pub role: Role,
 }
 

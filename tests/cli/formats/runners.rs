@@ -4,7 +4,7 @@ use debrief::model::{Attached, Detail, TestReport};
 use debrief::readers::{self, Claim, Report, Source};
 use serde_json::{Value, json};
 
-use crate::support::reports::{junit, pass, sample};
+use crate::support::reports::{fail, junit, pass, sample};
 use crate::support::{find, read};
 
 fn parsed(text: &str) -> TestReport {
@@ -353,4 +353,19 @@ fn a_robot_test_that_passed_its_rerun_is_flaky() {
         ),
     );
     assert_eq!((run.ids()[0], run.count("flaky")), ("Cart › Adds", 1));
+}
+
+#[test]
+fn a_pytest_rerun_that_passed_is_flaky() {
+    let flaky_of = |declared: u32, cases: &[String]| {
+        let header = format!(r#"name="pytest" tests="{declared}""#);
+        read("a.xml", junit(cases).replace(r#"name="shop""#, &header)).count("flaky")
+    };
+    assert_eq!(
+        flaky_of(2, &[pass("a"), pass("a"), pass("a"), pass("b")]),
+        1
+    );
+    assert_eq!(flaky_of(1, &[pass("a"), pass("a"), fail("a", "no")]), 0);
+    // Here each of them is a test.
+    assert_eq!(flaky_of(2, &[pass("a"), pass("a")]), 0);
 }
