@@ -279,6 +279,12 @@ fn a_report_that_says_its_run_crashed_is_an_error() {
         ),
         (
             "go-test-json",
+            "a stray print",
+            "FAIL\tshop/tax [build failed]",
+            "did not build",
+        ),
+        (
+            "go-test-json",
             r#""skip""#,
             r#""pause""#,
             "TestShips never ended",

@@ -84,7 +84,23 @@ fn read_piece(piece: &Piece) -> Result<Vec<Event>> {
         }
         events.push(event);
     })?;
+    for package in unbuilt_packages(piece.text) {
+        events.extend([Event::Package(package.into()), Event::BuildFailed]);
+    }
     Ok(events)
+}
+
+/// Before Go 1.24, a package that does not build has no event, only a plain line.
+fn unbuilt_packages(text: &str) -> impl Iterator<Item = &str> {
+    // In an event the tab would be escaped.
+    const OPENING: &str = "FAIL\t";
+    memchr::memmem::find_iter(text.as_bytes(), OPENING).filter_map(|start| {
+        let rest = text[start + OPENING.len()..]
+            .split(['\n', '\r', '\t'])
+            .next()?;
+        let (package, reason) = rest.split_once(' ')?;
+        matches!(reason, "[build failed]" | "[setup failed]").then_some(package)
+    })
 }
 
 impl Line<'_> {
