@@ -43,14 +43,14 @@ use anyhow::Result;
 use compare::Base;
 use env::Env;
 pub use explain::Explainer;
-use model::{Ending, RunRecord, Status};
+use model::{Ending, Problem, RunRecord, Status};
 use output::markdown::Templates;
 pub use output::results::schema as results_schema;
 use platform::Platform;
 use repo::Filters;
-pub use repo::{Repo, checkout_below};
+pub use repo::Repo;
 pub use secrets::Secrets;
-use settings::{HtmlSource, Settings};
+use settings::{HtmlSource, Places, Settings};
 use verdict::{Facts, Policy};
 use view::View;
 
@@ -58,16 +58,26 @@ use view::View;
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let env = Env::capture();
     let secrets = Secrets::new(env.iter());
-    let result = match settings::resolve(arguments, &env) {
+    let arguments = Vec::from_iter(arguments);
+    let result = match settings::resolve(&arguments, &env) {
         Ok(settings) => run(&settings, &env, &secrets),
-        Err(settings::Error::Usage(usage)) => {
-            let _ = usage.print();
-            return usage.exit_code() as u8;
+        // `--help` and `--version`.
+        Err(settings::Error::Usage(answer)) if !answer.use_stderr() => {
+            let _ = answer.print();
+            return 0;
         }
-        Err(error) => Err(error.into()),
+        Err(error) => {
+            if let Some(places) = Places::despite_errors(&arguments, &env) {
+                output::withdraw(&places);
+            }
+            Err(error.into())
+        }
     };
     result.unwrap_or_else(|error| {
-        console::remark(&secrets.scrubbed(&format!("{error:#}")));
+        match error.downcast_ref() {
+            Some(settings::Error::Usage(usage)) => _ = usage.print(),
+            _ => console::remark(&secrets.scrubbed(&format!("{error:#}"))),
+        }
         Status::Error.exit_code()
     })
 }
@@ -77,6 +87,7 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
         console::show_log(env);
         settings.log_sources();
     }
+    output::withdraw(&Places::of(settings));
     let filters = Filters::new(
         &settings.exclude,
         &settings.ignore_coverage,
@@ -85,11 +96,14 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
     )?;
     let ending = Ending::of(command::run(settings, secrets), settings.test_outcome);
     let repo = Repo::open(&settings.root).with_filters(filters);
+    let secrets = &secrets.sparing(repo.own_names());
     let platform = Platform::detect(env, settings, &repo)?;
     let (fetched, collected) = platform.fetch_during(|| collect::read(settings, &repo, secrets));
     let about = about::about(settings, env, &repo, fetched.job.as_ref())?;
     let ending = ending.or(fetched.ending);
     let evidence = platform.audit(collected?.finish(ending.as_ref(), about.commit.as_deref()));
+    let packages = evidence.sbom.iter().flat_map(|sbom| &sbom.packages);
+    let secrets = &secrets.sparing(packages.map(|package| &*package.name));
     let diff = fetched
         .diff
         .and_then(|diff| diff::place(diff, &repo, settings.diff.is_some()));
@@ -157,7 +171,13 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
         }
         None => Templates::new(None)?,
     };
-    output::write(&view, &templates, settings)?;
+    if let Err(fault) = output::write(&view, &templates, settings) {
+        let fault = format!("{fault:#}");
+        verdict = verdict.with_error(Problem::OutputUnwritten { fault });
+        view = view.with_verdict(&verdict, secrets);
+        // The terminal and the forge tell of the fault, even if no file can.
+        let _ = output::write_what_can_be(&view, &templates, settings);
+    }
     console::print(&output::terminal::render(&view), env);
     platform.publish(target, &view, &templates, secrets);
     // The process is about to end, and freeing a million cases one by one takes time.

@@ -118,11 +118,20 @@ fn last<'a>(lines: &'a [&'a str], count: usize) -> &'a [&'a str] {
 }
 
 fn joined(lines: &[&str]) -> String {
-    let lines: Vec<_> = lines
-        .iter()
-        .map(|line| text::shorten(line, MAX_LINE_BYTES))
-        .collect();
+    let lines: Vec<_> = lines.iter().map(|line| shortened(line)).collect();
     lines.join("\n")
+}
+
+/// Cut between words.
+fn shortened(line: &str) -> String {
+    if line.len() <= MAX_LINE_BYTES {
+        return line.into();
+    }
+    let in_word = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
+    format!(
+        "{}…",
+        text::head(line, MAX_LINE_BYTES).trim_end_matches(in_word)
+    )
 }
 
 #[cfg(test)]

@@ -37,7 +37,9 @@ pub fn run(settings: &Settings, secrets: &Secrets) -> Option<CommandRun> {
         });
     log::debug!("{} {exit}", program.display());
     let output = tail.into_text();
-    let output = secrets.scrubbed(&output);
+    // A secret that is a plain word may be one of the project's, which is known only later. No cut
+    // parts a word, so those can wait for the view to blank them.
+    let output = secrets.sparing([&*output].into_iter()).scrubbed(&output);
     let last_words = match exit {
         Exit::Code(0) => String::new(),
         Exit::Code(_) => last_words::of_failure(&output),

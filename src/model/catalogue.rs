@@ -74,6 +74,9 @@ catalogue! {
     Template = Error "report.template"
         "A template that you replaced is broken. The built-in ones wrote this report";
 
+    OutputUnwritten = Error "report.unwritten"
+        "A file of the output folder cannot be written: the disk is full, the folder is read-only, or a file of that name is not debrief's. The log and the job summary still have the verdict";
+
     DuplicateId = Issue "duplicate-id"
         "Several tests have one id. Rename them, so that each result can be told from the others";
 

@@ -126,6 +126,9 @@ pub enum Problem {
     Template {
         fault: String,
     },
+    OutputUnwritten {
+        fault: String,
+    },
 }
 
 impl Problem {
@@ -157,6 +160,7 @@ impl Problem {
             Self::OutsideRepository { .. } => Code::OutsideRepository,
             Self::Strict { .. } => Code::Strict,
             Self::Template { .. } => Code::Template,
+            Self::OutputUnwritten { .. } => Code::OutputUnwritten,
         }
     }
 
@@ -277,6 +281,7 @@ impl Problem {
             }
             Self::Strict { .. } => "Mend each, or turn strict off.",
             Self::Template { .. } => "Mend that, or unset templates.",
+            Self::OutputUnwritten { .. } => "Mend that, or set output to another folder.",
         };
         remedy.into()
     }
@@ -402,6 +407,9 @@ impl fmt::Display for Problem {
                 first.remedy()
             ),
             Self::Template { fault } => write!(f, "The templates cannot be used: {fault}."),
+            Self::OutputUnwritten { fault } => {
+                write!(f, "The results were not all saved: {fault}.")
+            }
         }
     }
 }

@@ -1,92 +1,72 @@
-//! The output folder. Each file is written beside its place, and then replaces it whole.
+//! The output folder, which may be shared with other tools and with other runs.
+//!
+//! What it holds is one run's files or none. An earlier run's are removed before anything can go
+//! wrong. The new ones are written under temporary names, and renamed once all are whole.
+//! `ci-results.json` goes first and comes last, so wherever it is, the rest is of the same run.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 use tempfile::TempPath;
 
-use crate::settings::DEFAULT_OUTPUT;
-use crate::stored::names::{COBERTURA, DEBUG, JUNIT, is_own_output};
+use super::{lock, owner};
+use crate::settings::{DEFAULT_OUTPUT, Places};
+use crate::stored::names::{self, DEBUG, EVIDENCE, MARKDOWN, RESULTS, TEMPORARY_PREFIX};
+
+const BUFFER_BYTES: usize = 128 << 10;
+/// In the order in which they are removed. `latest.md` may be known only by `evidence.json`.
+const ALWAYS_WRITTEN: [&str; 3] = [RESULTS, MARKDOWN, EVIDENCE];
 
 pub type Out<'a> = BufWriter<&'a File>;
+
 /// A finished file, and where it goes.
-pub type Staged = (TempPath, PathBuf);
-
-/// An earlier run's optional files would pass for this run's. In a folder that may be shared, only those that are surely ours go.
-fn remove_stale(output: &Path, current: &FxHashSet<PathBuf>) -> Result<()> {
-    let debug = Some(output.join(DEBUG)).filter(|folder| !folder.is_symlink());
-    let debug_files = debug
-        .iter()
-        .filter_map(|folder| folder.read_dir().ok())
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let optional = debug_files
-        .filter(|path| {
-            path.extension()
-                .is_some_and(|extension| extension == "json")
-        })
-        .chain([JUNIT, COBERTURA, crate::stored::names::HTML].map(|name| output.join(name)));
-    for path in optional.filter(|path| {
-        !current.contains(path)
-            && path.is_file()
-            && (output.ends_with(DEFAULT_OUTPUT) || is_own_output(path))
-    }) {
-        std::fs::remove_file(&path)
-            .with_context(|| format!("{} is stale and cannot be removed", path.display()))?;
-    }
-    // Goes only if that left it empty.
-    debug
-        .filter(|folder| !current.iter().any(|path| path.starts_with(folder)))
-        .map(std::fs::remove_dir);
-    Ok(())
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("{} cannot be written", path.display())
+pub struct Staged {
+    file: TempPath,
+    place: PathBuf,
 }
 
 pub struct Folder {
     path: PathBuf,
-    owner: owner::Owner,
+    _lock: Option<File>,
+}
+
+/// Removes an earlier run's files, so that none passes for this run's if this one ends early.
+///
+/// They stay for now if this run was told to read them. What cannot be removed is reported when
+/// the new files are written.
+pub fn withdraw(places: &Places) {
+    let output = &places.output;
+    let is_earlier_output = |path: &PathBuf| path.starts_with(output) && names::is_own(path);
+    let is_read =
+        places.baseline.as_ref() == Some(output) || places.reports.iter().any(is_earlier_output);
+    if output.is_dir() && !is_read {
+        let _lock = lock::take(output);
+        if let Err(error) = clear(output) {
+            log::debug!("{error:#}");
+        }
+    }
 }
 
 impl Folder {
+    /// Makes the folder if need be, waits for any other run that is writing there, and clears it.
     pub fn create(path: &Path) -> Result<Self> {
-        let missing: Vec<_> = path
-            .ancestors()
-            .take_while(|folder| !folder.exists())
-            .collect();
-        let owner = owner::Owner::of(path.ancestors().nth(missing.len()).unwrap_or(path));
-        std::fs::create_dir_all(path).with_context(|| cannot_write(path))?;
-        missing.into_iter().for_each(|folder| owner.give(folder));
+        make(path)?;
+        let lock = lock::take(path);
+        clear(path)?;
         Ok(Self {
             path: path.into(),
-            owner,
+            _lock: lock,
         })
     }
 
     pub fn subfolder(&self, name: &str) -> Result<Self> {
         let path = self.path.join(name);
-        ensure!(
-            !path.is_symlink(),
-            "{} is a link; remove it",
-            path.display()
-        );
-        Self::create(&path)
-    }
-
-    /// Puts the files in their places, and removes what an earlier run left.
-    pub fn commit(&self, staged: Vec<Staged>) -> Result<()> {
-        let current: FxHashSet<_> = staged.iter().map(|(_, path)| path.clone()).collect();
-        staged.into_par_iter().try_for_each(|(file, path)| {
-            file.persist(&path).with_context(|| cannot_write(&path))
-        })?;
-        remove_stale(&self.path, &current)
+        ensure!(!path.is_symlink(), "{} is a link", path.display());
+        make(&path)?;
+        Ok(Self { path, _lock: None })
     }
 
     pub fn stage(
@@ -94,60 +74,117 @@ impl Folder {
         name: &str,
         write: impl FnOnce(&mut Out) -> io::Result<()>,
     ) -> Result<Staged> {
-        let path = self.path.join(name);
-        let staged = || {
-            // Not `tempfile_in`, whose files only their owner can read.
-            let file = tempfile::Builder::new()
-                .prefix(".debrief-")
-                .make_in(&self.path, |path| File::create_new(path))?;
-            let mut out = BufWriter::with_capacity(128 << 10, file.as_file());
-            write(&mut out)?;
-            out.into_inner().map_err(io::IntoInnerError::into_error)?;
-            self.owner.give(file.path());
-            io::Result::Ok(file.into_temp_path())
+        let place = self.path.join(name);
+        ensure!(
+            is_free(&place),
+            "{} is not debrief's, and would be overwritten",
+            place.display()
+        );
+        let file = self
+            .temporary(write)
+            .with_context(|| cannot_write(&place))?;
+        Ok(Staged { file, place })
+    }
+
+    fn temporary(&self, write: impl FnOnce(&mut Out) -> io::Result<()>) -> io::Result<TempPath> {
+        // Not `tempfile_in`, whose files only their owner can read.
+        let file = tempfile::Builder::new()
+            .prefix(TEMPORARY_PREFIX)
+            .rand_bytes(names::TEMPORARY_RANDOM_BYTES)
+            .make_in(&self.path, |path| File::create_new(path))?;
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, file.as_file());
+        write(&mut out)?;
+        out.into_inner().map_err(io::IntoInnerError::into_error)?;
+        owner::give(file.path(), &self.path);
+        Ok(file.into_temp_path())
+    }
+
+    /// Puts the files in their places, provided that none of those always written is missing.
+    pub fn commit(&self, mut staged: Vec<Staged>) -> Result<()> {
+        let mut take = |name| {
+            let place = self.path.join(name);
+            let at = staged.iter().position(|file| file.place == place);
+            Ok(staged.swap_remove(at.with_context(|| cannot_write(&place))?))
         };
-        Ok((staged().with_context(|| cannot_write(&path))?, path))
+        let [results, markdown, evidence]: [Result<Staged>; 3] = ALWAYS_WRITTEN.map(&mut take);
+        let last = [evidence?, markdown?, results?];
+        staged.into_par_iter().try_for_each(Staged::persist)?;
+        last.into_iter().try_for_each(Staged::persist)
     }
 }
 
-/// A container action runs as root, and later steps must be able to change what it wrote.
-#[cfg(unix)]
-mod owner {
-    use std::os::unix::fs::{MetadataExt, lchown};
-    use std::path::Path;
-
-    pub struct Owner(Option<(u32, u32)>);
-
-    impl Owner {
-        pub fn of(folder: &Path) -> Self {
-            Self(
-                folder
-                    .metadata()
-                    .ok()
-                    .map(|folder| (folder.uid(), folder.gid()))
-                    .filter(|(user, _)| *user != 0),
-            )
-        }
-
-        /// Only root may, and only root needs to.
-        pub fn give(&self, path: &Path) {
-            self.0
-                .map(|(user, group)| lchown(path, Some(user), Some(group)));
-        }
+impl Staged {
+    fn persist(self) -> Result<()> {
+        let persisted = self.file.persist(&self.place).map_err(|fault| fault.error);
+        persisted.with_context(|| cannot_write(&self.place))
     }
 }
 
-#[cfg(not(unix))]
-mod owner {
-    use std::path::Path;
-
-    pub struct Owner;
-
-    impl Owner {
-        pub fn of(_: &Path) -> Self {
-            Self
-        }
-
-        pub fn give(&self, _: &Path) {}
+fn make(path: &Path) -> Result<()> {
+    let missing: Vec<_> = path.ancestors().take_while(|it| !it.exists()).collect();
+    let existing = path.ancestors().nth(missing.len()).unwrap_or(path);
+    fs::create_dir_all(path).with_context(|| cannot_write(path))?;
+    for folder in missing {
+        owner::give(folder, existing);
     }
+    Ok(())
+}
+
+/// Whether writing there loses nothing, once the folder has been cleared. A link is replaced, not
+/// followed, and a copy that is named after this very second is debrief's.
+fn is_free(place: &Path) -> bool {
+    let Ok(found) = place.symlink_metadata() else {
+        return true;
+    };
+    let is_dated_copy =
+        place.extension().is_some_and(|it| it == "md") && !place.ends_with(MARKDOWN);
+    found.is_symlink() || (found.is_file() && (found.len() == 0 || is_dated_copy))
+}
+
+/// Removes what debrief wrote there, but for the dated copies of `latest.md`.
+fn clear(folder: &Path) -> Result<()> {
+    for name in ALWAYS_WRITTEN {
+        let path = folder.join(name);
+        // In debrief's own folder these are its own, even if something has since damaged them.
+        if path.is_file() && (folder.ends_with(DEFAULT_OUTPUT) || names::is_own(&path)) {
+            remove(&path)?;
+        }
+    }
+    remove_optional(folder, |name| names::OPTIONAL.contains(&name))?;
+    let debug = folder.join(DEBUG);
+    if !debug.is_symlink() && remove_optional(&debug, |name| name.ends_with(".json"))? {
+        // This fails, as it should, if something else is in there.
+        let _ = fs::remove_dir(debug);
+    }
+    Ok(())
+}
+
+/// Those of an output's name and content, and a killed run's temporary files. Says if there were any.
+fn remove_optional(folder: &Path, is_output_name: impl Fn(&str) -> bool) -> Result<bool> {
+    let mut removed = false;
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let name = name.to_string_lossy();
+        let path = entry.path();
+        let is_leftover = names::is_temporary(&name) && path.is_file();
+        if is_leftover || (is_output_name(&name) && names::is_own(&path)) {
+            remove(&path)?;
+            removed = true;
+        }
+    }
+    Ok(removed)
+}
+
+fn remove(path: &Path) -> Result<()> {
+    log::debug!("removing {}, an earlier run's", path.display());
+    fs::remove_file(path).with_context(|| {
+        format!(
+            "{} is an earlier run's, and cannot be removed",
+            path.display()
+        )
+    })
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("{} cannot be written", path.display())
 }

@@ -7,13 +7,17 @@ mod folder;
 mod html;
 mod json;
 mod junit;
+mod lock;
 pub mod markdown;
+mod owner;
 pub mod results;
 pub mod terminal;
 mod xml;
 
 use anyhow::Result;
 use rayon::prelude::*;
+
+pub use folder::withdraw;
 
 use folder::{Folder, Out, Staged};
 use markdown::Templates;
@@ -77,21 +81,39 @@ const OUTPUTS: &[Output] = &[
     },
 ];
 
-/// No file is replaced until all are written.
+/// Writes every output, or none.
 pub fn write(view: &View, templates: &Templates, settings: &Settings) -> Result<()> {
     let folder = Folder::create(&settings.output)?;
+    let results = stage_all(&folder, view, templates, settings);
+    let staged: Vec<_> = results.into_iter().collect::<Result<_>>()?;
+    folder.commit(staged.into_iter().flatten().collect())
+}
+
+/// After a fault, for a view that tells of it: leaves out the optional files that cannot be written.
+pub fn write_what_can_be(view: &View, templates: &Templates, settings: &Settings) -> Result<()> {
+    let folder = Folder::create(&settings.output)?;
+    let results = stage_all(&folder, view, templates, settings);
+    let staged = results.into_iter().filter_map(Result::ok);
+    folder.commit(staged.flatten().collect())
+}
+
+fn stage_all(
+    folder: &Folder,
+    view: &View,
+    templates: &Templates,
+    settings: &Settings,
+) -> Vec<Result<Vec<Staged>>> {
     let source = Source {
         view,
         templates,
         settings,
     };
-    let staged: Vec<_> = OUTPUTS
+    OUTPUTS
         .par_iter()
         .with_max_len(1)
         .filter(|output| (output.is_wanted)(settings))
-        .map(|output| (output.stage)(&folder, &source))
-        .collect::<Result<_>>()?;
-    folder.commit(staged.into_iter().flatten().collect())
+        .map(|output| (output.stage)(folder, &source))
+        .collect()
 }
 
 fn one(

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::model::{Lines, Skip, Status, TestChanges, uncovered};
+use crate::model::{Code, Lines, Skip, Status, TestChanges, uncovered};
 use crate::paths;
 use crate::stored::names;
 use crate::text::{self, counted, grouped};
@@ -246,9 +246,12 @@ impl Page {
         if !verdict.issues().is_empty() {
             self.fact("Validation:", &counted(verdict.issues().len(), "issue"));
         }
-        self.fact("Report:", &paths::join(&view.about.output, names::MARKDOWN));
-        if view.about.has_page {
-            self.fact("Page:", &paths::join(&view.about.output, names::HTML));
+        let unwritten = Code::OutputUnwritten.id();
+        if !verdict.errors.iter().any(|error| error.id == unwritten) {
+            self.fact("Report:", &paths::join(&view.about.output, names::MARKDOWN));
+            if view.about.has_page {
+                self.fact("Page:", &paths::join(&view.about.output, names::HTML));
+            }
         }
         // Last and plain, for GitLab's `coverage:` pattern.
         if let Some(lines) = view.line_coverage() {

@@ -38,18 +38,8 @@ pub struct File {
 
 /// Reads the file that `config` names, else the root's own if there is one.
 pub fn read(root: &Path, named: Option<PathBuf>) -> Result<File, Error> {
-    let path = match named {
-        Some(path) => path,
-        None => {
-            let path = root.join(NAME);
-            if path.symlink_metadata().is_err() {
-                return Ok(File::default());
-            }
-            if !paths::is_confined(root, &path) {
-                return Err(Error::FileLeadsOut);
-            }
-            path
-        }
+    let Some(path) = locate(root, named)? else {
+        return Ok(File::default());
     };
     files::read_text(&path, MAX_BYTES)
         .map_err(FileFault::from)
@@ -58,6 +48,33 @@ pub fn read(root: &Path, named: Option<PathBuf>) -> Result<File, Error> {
             path: paths::relative(root, &path),
             fault,
         })
+}
+
+/// Just these settings, from a file that is refused as a whole. Each is read from its own line.
+pub fn only(names: &[&str], root: &Path, named: Option<PathBuf>) -> Layer {
+    let path = locate(root, named).ok().flatten();
+    let text = path.and_then(|path| files::read_text(&path, MAX_BYTES).ok());
+    let text = text.unwrap_or_default();
+    let line_with = |name: &&str| {
+        text.lines()
+            .find(|line| line.trim_start().starts_with(name))
+    };
+    let readable = names
+        .iter()
+        .filter_map(line_with)
+        .flat_map(|line| parse(line, root));
+    readable.flat_map(|file| file.settings).collect()
+}
+
+fn locate(root: &Path, named: Option<PathBuf>) -> Result<Option<PathBuf>, Error> {
+    let usual = root.join(NAME);
+    if named.is_some() || usual.symlink_metadata().is_err() {
+        Ok(named)
+    } else if paths::is_confined(root, &usual) {
+        Ok(Some(usual))
+    } else {
+        Err(Error::FileLeadsOut)
+    }
 }
 
 fn parse(text: &str, root: &Path) -> Result<File, FileFault> {

@@ -17,7 +17,7 @@ pub struct CommandLine {
     pub command: Vec<OsString>,
 }
 
-pub fn read(arguments: impl IntoIterator<Item = OsString>) -> Result<CommandLine, clap::Error> {
+pub fn read(arguments: &[OsString]) -> Result<CommandLine, clap::Error> {
     let command = Arg::new(COMMAND)
         .value_name("COMMAND")
         .help("Run this first, with no shell. How it ends is the test-outcome")
@@ -45,4 +45,26 @@ pub fn read(arguments: impl IntoIterator<Item = OsString>) -> Result<CommandLine
         flags: layer,
         command: words.map(OsStr::to_owned).collect(),
     })
+}
+
+/// Just these flags, from a command line that clap refuses as a whole.
+pub fn only(names: &[&str], arguments: &[OsString]) -> Layer {
+    let mut layer = Layer::new();
+    let flags = arguments.iter().take_while(|argument| *argument != "--");
+    for (at, argument) in flags.enumerate() {
+        let argument = argument.to_string_lossy();
+        let Some(flag) = argument.strip_prefix("--") else {
+            continue;
+        };
+        let (name, value) = match flag.split_once('=') {
+            Some((name, value)) => (name, Some(value.into())),
+            None => (flag, arguments.get(at + 1).cloned()),
+        };
+        if names.contains(&name) {
+            let values = Vec::from_iter(value);
+            let source = Source::Flag;
+            layer.insert(name.into(), Given { values, source });
+        }
+    }
+    layer
 }

@@ -19,9 +19,21 @@ const ON_IN_THE_ACTION: &[&str] = &["junit", "html"];
 const WORK_IN_JOB_CONTAINER: &str = "/__w";
 
 pub fn read(env: &Env) -> Result<Layer, BadValue> {
+    let layer = unchecked(env);
+    for setting in Settings::command().get_arguments() {
+        if let Some(given) = layer.get(name_of(setting)) {
+            for value in &given.values {
+                check::value(setting, value)?;
+            }
+        }
+    }
+    Ok(layer)
+}
+
+pub fn unchecked(env: &Env) -> Layer {
     let mut layer = Layer::new();
     if !env.is_true("GITHUB_ACTIONS") {
-        return Ok(layer);
+        return layer;
     }
     for setting in Settings::command().get_arguments() {
         let name = name_of(setting);
@@ -44,13 +56,10 @@ pub fn read(env: &Env) -> Result<Layer, BadValue> {
             .filter(|item| !item.is_empty())
             .map(|item| in_container(item, env).unwrap_or(item.into()).into())
             .collect();
-        for value in &values {
-            check::value(setting, value)?;
-        }
         let source = Source::Input;
         layer.insert(name.into(), Given { values, source });
     }
-    Ok(layer)
+    layer
 }
 
 /// Where the action differs from the binary.

@@ -12,12 +12,15 @@ mod inputs;
 mod kind;
 mod layer;
 mod list;
+mod places;
 mod resolve;
+mod root;
 mod schema;
 mod tables;
 
 pub use error::Error;
 pub use list::{CommentWhen, DEFAULT_OUTPUT, FailOn, HtmlSource, Settings};
+pub use places::Places;
 pub use resolve::resolve;
 pub use schema::config_schema;
 pub use tables::{Components, CoverageGates, Folder, IdGlob, Quarantine};

@@ -7,21 +7,19 @@ use super::error::Error;
 use super::flags::CommandLine;
 use super::layer::{Layer, Source};
 use super::list::Settings;
+use super::root::default_root;
 use super::{check, file, flags, inputs};
 use crate::env::Env;
 use crate::paths;
 
-pub fn resolve(
-    arguments: impl IntoIterator<Item = OsString>,
-    env: &Env,
-) -> Result<Settings, Error> {
+pub fn resolve(arguments: &[OsString], env: &Env) -> Result<Settings, Error> {
     let CommandLine { flags, command } = flags::read(arguments)?;
     let mut chosen = inputs::read(env).map_err(Error::Input)?;
     chosen.extend(flags);
 
     // The file is looked for in the root, so the root is needed before the file can move it.
     let here = current_folder()?;
-    let first_root = path_in(&chosen, "root", &here).unwrap_or_else(|| default_root(&here));
+    let first_root = path_in(&chosen, "root", &here).unwrap_or_else(|| default_root(&here, env));
     let file = file::read(&first_root, path_in(&chosen, "config", &here))?;
     let mut given = inputs::defaults(env);
     given.extend(file.settings);
@@ -46,25 +44,21 @@ pub fn resolve(
     })
 }
 
-fn current_folder() -> Result<PathBuf, Error> {
+pub fn current_folder() -> Result<PathBuf, Error> {
     std::env::current_dir()
         .and_then(dunce::canonicalize)
         .map_err(Error::CurrentFolder)
 }
 
-fn default_root(here: &Path) -> PathBuf {
-    paths::work_tree(here).unwrap_or(here).into()
-}
-
 /// Where a path setting leads, if the layer has it.
-fn path_in(layer: &Layer, name: &str, here: &Path) -> Option<PathBuf> {
+pub fn path_in(layer: &Layer, name: &str, here: &Path) -> Option<PathBuf> {
     let path = layer.get(name)?.values.last()?;
     Some(paths::real(&here.join(path)))
 }
 
 /// A pull request can plant a link where the output folder would be, so one that is written as
 /// lying inside the root must really do so.
-fn output_folder(written: &Path, root: &Path, here: &Path) -> Result<PathBuf, Error> {
+pub fn output_folder(written: &Path, root: &Path, here: &Path) -> Result<PathBuf, Error> {
     let folder = here.join(written);
     let climbs = folder.components().any(|part| part == Component::ParentDir);
     if folder.starts_with(root) && !climbs && !paths::is_confined(root, &folder) {

@@ -105,6 +105,10 @@ impl Verdict {
 
     /// Why a run that did not pass exits with 0.
     pub fn excuse(&self) -> Option<Excuse> {
+        // A fault of debrief's own is no outcome of the tests, which is all that `fail-on` is about.
+        if matches!(self.errors.last(), Some(Problem::OutputUnwritten { .. })) {
+            return None;
+        }
         match (self.status(), &self.plea) {
             (Status::Pass, _) => None,
             _ if self.fail_on == FailOn::Never => Some(Excuse::FailOnNever),

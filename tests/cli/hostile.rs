@@ -99,13 +99,6 @@ fn a_closed_pipe_keeps_the_verdict() {
 }
 
 #[test]
-fn an_output_that_cannot_be_written_is_exit_2() {
-    Workspace::with(&[("junit.xml", &green()), ("out", "a file")])
-        .run(&["--output=out"])
-        .refuses("out cannot be written");
-}
-
-#[test]
 fn text_from_a_report_is_no_workflow_command() {
     let text = "::error::a\r::add-mask::b\n  ::stop-commands::c ##[error]d ##vso[task.complete]e ##teamcity[f]\n/close";
     let run = read(
@@ -260,36 +253,6 @@ mod linux {
             run.errs("TEST-locked.xml cannot be read: Permission denied")
                 .issues()
                 .contains(&"observe.folder_unread")
-        );
-    }
-
-    #[test]
-    fn a_full_disk_leaves_the_earlier_outputs_whole() {
-        let workspace = Workspace::with(&[("junit.xml", &red())]);
-        let before = workspace.run(&[]);
-        workspace.file("junit.xml", junit(&vec![fail("a", "no"); 2_000]));
-        // A limit on the size of files fails a write just as a full disk does.
-        let mut limited = Command::new("/bin/sh");
-        limited
-            .args([
-                "-c",
-                "trap '' XFSZ; ulimit -f 64; exec \"$0\"",
-                env!("CARGO_BIN_EXE_debrief"),
-            ])
-            .env_clear()
-            .current_dir(&workspace.root);
-        let after = workspace.finish(&mut limited);
-        after.refuses("cannot be written");
-        assert_eq!(after.markdown, "");
-        assert_eq!(workspace.read("debrief-results/latest.md"), before.markdown);
-        assert_eq!(
-            workspace
-                .root
-                .join("debrief-results")
-                .read_dir()
-                .unwrap()
-                .count(),
-            3
         );
     }
 }

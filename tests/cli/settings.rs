@@ -1,7 +1,9 @@
 //! Flags, `debrief.toml` and action inputs.
 
-use crate::support::Workspace;
+use serde_json::json;
+
 use crate::support::reports::{green, red};
+use crate::support::{Workspace, git};
 
 fn configured(toml: impl AsRef<[u8]>) -> Workspace {
     let workspace = Workspace::with(&[("junit.xml", &green())]);
@@ -193,4 +195,31 @@ fn a_ban_that_could_match_nothing_is_refused() {
     configured("deny-license = ['MIT', 'GPLv3']")
         .run(&[])
         .refuses(advice);
+}
+
+#[test]
+fn a_checkout_below_the_workspace_is_the_root_if_it_is_of_the_tested_commit() {
+    let workspace = configured("title = 'inside'");
+    workspace.track(&["debrief.toml"]);
+    git::run(&workspace, &["commit", "-qm", "Start"]);
+    let commit = git::run(&workspace, &["rev-parse", "HEAD"]);
+    workspace.file(
+        "../event.json",
+        json!({ "pull_request": { "head": { "sha": commit } } }).to_string(),
+    );
+    let reads_its_file = |tested: &str, event: &str| {
+        let mut command = workspace.command(&[]);
+        command.current_dir(workspace.outside("")).envs([
+            ("GITHUB_SHA", tested),
+            ("GITHUB_EVENT_NAME", event),
+            ("GITHUB_EVENT_PATH", "event.json"),
+        ]);
+        assert_eq!(workspace.finish(&mut command).code, 0);
+        workspace
+            .read("../debrief-results/latest.md")
+            .starts_with("# inside")
+    };
+    assert!(reads_its_file(&commit, "push"));
+    assert!(reads_its_file("merge", "pull_request"));
+    assert!(!reads_its_file("other", "pull_request_target"));
 }
