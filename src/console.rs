@@ -20,9 +20,8 @@ pub fn print(text: &str, env: &Env) {
     } else {
         AutoStream::choice(&std::io::stdout())
     };
-    let mut page = AutoStream::new(Vec::new(), colour);
-    let _ = page.write_all(text.as_bytes());
-    let _ = std::io::stdout().write_all(&page.into_inner());
+    // Making this stream is also what turns on colour codes in a Windows console.
+    let _ = AutoStream::new(std::io::stdout().lock(), colour).write_all(text.as_bytes());
 }
 
 /// Prints one line on standard error.
