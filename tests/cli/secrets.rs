@@ -71,6 +71,7 @@ fn tests_that_are_blanked_alike_are_still_told_apart() {
         let baseline = format!("--baseline={}/debrief-results", base.root.display());
         let flags = [&baseline, "--fail-on=new"];
         assert_eq!(run(new, old, &flags).1, 1, "{new}");
+        assert_eq!(run(old, new, &flags).1, 0, "{old}");
     }
 }
 
