@@ -50,8 +50,11 @@ const BOILERPLATE: &[&str] = &[
     "For more information about",
 ];
 
+const FRAME_STARTS: &[&str] = &["at ", "❯ ", "File \""];
+const FOREIGN_PLACES: &[&str] = &["node:", "node_modules", "site-packages", "<frozen "];
+
 const ERROR_STARTS: &[&str] = &[
-    "E   ", "ERROR", "FATAL", "[ERROR]", "e: ", "error", "fatal", "panic:",
+    "E   ", "ERROR", "FATAL", "[ERROR]", "e: ", "error", "fatal", "panic:", "● ",
 ];
 const ERROR_MARKS: &[&str] = &[
     "Error:",
@@ -83,18 +86,29 @@ pub fn of_stop(output: &str) -> String {
 }
 
 fn telling_lines(output: &str) -> Vec<&str> {
-    let mut lines: Vec<_> = output.lines().map(str::trim_end).collect();
-    lines.retain(|line| !is_boilerplate(line.trim_start()));
+    let mut lines = Vec::new();
+    let mut all = output.lines().map(str::trim_end).peekable();
+    while let Some(line) = all.next() {
+        if is_foreign_frame(line.trim_start()) {
+            // Python quotes a frame's source below it.
+            let is_source = |next: &&str| text::indent_of(next) > text::indent_of(line);
+            while all.next_if(is_source).is_some() {}
+        } else if !is_boilerplate(line.trim_start()) {
+            lines.push(line);
+        }
+    }
     lines.dedup();
     lines
 }
 
 fn is_boilerplate(line: &str) -> bool {
-    let is_foreign_frame =
-        line.starts_with("at ") && (line.contains("node:") || line.contains("node_modules"));
     matches!(line, "" | "[INFO]" | "[ERROR]")
-        || is_foreign_frame
         || BOILERPLATE.iter().any(|start| line.starts_with(start))
+}
+
+fn is_foreign_frame(line: &str) -> bool {
+    FRAME_STARTS.iter().any(|start| line.starts_with(start))
+        && FOREIGN_PLACES.iter().any(|place| line.contains(place))
 }
 
 fn is_error(line: &str) -> bool {
@@ -123,7 +137,7 @@ fn joined(lines: &[&str]) -> String {
 }
 
 /// Cut between words.
-fn shortened(line: &str) -> String {
+pub fn shortened(line: &str) -> String {
     if line.len() <= MAX_LINE_BYTES {
         return line.into();
     }
@@ -172,6 +186,14 @@ mod tests {
             of_failure(output),
             "Error: no database\n    at start (/shop/db.js:3:9)"
         );
+    }
+
+    #[test]
+    fn a_python_crash_shows_the_projects_own_frame() {
+        let own = "Fatal Python error: Aborted\n  File \"tests/test_b.py\", line 6 in test_risky";
+        let foreign =
+            "  File \"/venv/site-packages/pluggy/_hooks.py\", line 9, in call\n    go()\n";
+        assert_eq!(of_stop(&format!("{own}\n{}", foreign.repeat(30))), own);
     }
 
     #[test]

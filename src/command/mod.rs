@@ -12,5 +12,6 @@ mod run;
 #[cfg_attr(not(unix), path = "signals_windows.rs")]
 mod signals;
 mod tail;
+mod trouble;
 
 pub use run::run;

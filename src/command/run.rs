@@ -11,7 +11,7 @@ use shared_child::SharedChild;
 
 use super::signals::Watch;
 use super::tail::Tail;
-use super::{exit, last_words, relay};
+use super::{exit, last_words, relay, trouble};
 use crate::model::{CommandRun, Exit};
 use crate::secrets::Secrets;
 use crate::settings::Settings;
@@ -45,10 +45,15 @@ pub fn run(settings: &Settings, secrets: &Secrets) -> Option<CommandRun> {
         Exit::Code(_) => last_words::of_failure(&output),
         _ => last_words::of_stop(&output),
     };
+    let trouble = match exit {
+        Exit::Code(0) => None,
+        _ => trouble::find(&output).map(last_words::shortened),
+    };
     Some(CommandRun {
         started,
         exit,
         last_words,
+        trouble,
     })
 }
 

@@ -10,6 +10,8 @@ pub struct CommandRun {
     pub exit: Exit,
     /// The few lines of its output that best tell why it failed. Empty if it succeeded.
     pub last_words: String,
+    /// A line in which a runner that failed says that more went wrong than its tests.
+    pub trouble: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

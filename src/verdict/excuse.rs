@@ -10,7 +10,7 @@ use super::facts::Facts;
 use super::gates::Ruling;
 use super::policy::Policy;
 use super::quarantine::Quarantined;
-use crate::model::{CaseId, Failure, Gate, Outcome, Precedent};
+use crate::model::{CaseId, Ending, Failure, Gate, Outcome, Precedent};
 use crate::settings::FailOn;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +27,8 @@ pub enum Excuse {
 pub enum Refusal {
     NoBaseline,
     NothingRan,
+    /// In the test command's own words.
+    Trouble(String),
     TestsMissing(Vec<String>),
     ComponentsNotRun(Vec<String>),
     LegsGone(Vec<String>),
@@ -113,6 +115,11 @@ fn all_ran(facts: &Facts, policy: &Policy) -> Result<(), Refusal> {
     // A job with only an SBOM has no test to run.
     if !facts.evidence.suites.is_empty() && !has_passed && !has_failed {
         return Err(Refusal::NothingRan);
+    }
+    if let Some(command) = facts.ending.and_then(Ending::command)
+        && let Some(line) = &command.trouble
+    {
+        return Err(Refusal::Trouble(line.clone()));
     }
     let Some(changes) = facts.changes() else {
         return Ok(());

@@ -66,12 +66,15 @@ pub fn errors(found: &[Problem], facts: &Facts, cases: &Summary, policy: &Policy
         && ending.outcome != StepOutcome::Success
         && (cases.failed == 0 || ending.outcome != StepOutcome::Failure)
     {
-        // The command's last words say why the rest went wrong, so they come first.
-        let place = if ending.command().is_some() {
-            0
-        } else {
-            errors.len()
-        };
+        if ending.command().is_some() && ending.outcome != StepOutcome::Failure {
+            // A command that was stopped, or never started, is the whole reason for that.
+            errors.retain(|error| !matches!(error, Problem::NoReport { .. }));
+        }
+        // The command says why the rest went wrong, and comes first, unless it just failed in silence.
+        let is_telling = ending.command().is_some_and(|run| {
+            !run.last_words.is_empty() || ending.outcome != StepOutcome::Failure
+        });
+        let place = if is_telling { 0 } else { errors.len() };
         errors.insert(place, Problem::StepFailed(ending.clone()));
     }
     errors

@@ -24,6 +24,7 @@ pub fn refusal(refusal: &Refusal) -> String {
     match refusal {
         Refusal::NoBaseline => "there is no baseline to show that any of this is old".into(),
         Refusal::NothingRan => "no test really ran".into(),
+        Refusal::Trouble(line) => format!("more went wrong than tests; the command says: {line}"),
         Refusal::TestsMissing(ids) => format!(
             "{} of the baseline did not run, and no diff deletes them: {}. Turn fail-fast off, and check that every test file loads",
             counted(ids.len(), "test"),

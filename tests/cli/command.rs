@@ -81,7 +81,7 @@ fn a_green_report_does_not_outweigh_it() {
 }
 
 #[test]
-fn a_stopped_command_is_never_forgiven() {
+fn only_a_command_that_failed_for_its_tests_is_forgiven() {
     let base = Workspace::with(&[("junit.xml", &red())]);
     base.run(&[]).is("fail");
     let baseline = format!("--baseline={}/debrief-results", base.root.display());
@@ -91,6 +91,13 @@ fn a_stopped_command_is_never_forgiven() {
     };
     assert_eq!(ending("exit 1").code, 0);
     ending("kill -KILL $$").errs("was killed by SIGKILL");
+    let unhandled = ending("echo 'Vitest caught 1 unhandled error during the test run.'; exit 1");
+    assert!(
+        unhandled
+            .is("fail")
+            .stdout
+            .contains("the command says: Vitest caught")
+    );
     ending("exit 137").errs("exited with 137 (killed)");
 }
 
