@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::paths;
 use crate::readers::{self, Claim};
+use crate::stored::names::TEMPORARY_PREFIX;
 
 /// Sources, documents and binaries.
 const OTHER_EXTENSIONS: &str = "\
@@ -25,8 +26,6 @@ const OTHER_NAMES: &[&str] = &[
     crate::stored::names::EVIDENCE,
 ];
 
-/// What debrief calls a file while it writes it. A killed run leaves one behind.
-const TEMPORARY_PREFIX: &str = ".debrief-";
 /// As in `test-results`, `surefire-reports` and `bazel-testlogs`.
 const RESULTS_WORDS: &[&str] = &[
     "results",

@@ -78,12 +78,13 @@ fn in_address(text: &str, start: usize) -> Option<Range<usize>> {
 
 fn after_key(text: &str, sign: usize) -> Option<Range<usize>> {
     let name = text[..sign].trim_end_matches([' ', '"', '\'', '\\']);
-    let (ending, key) = KEYS.iter().find(|(ending, _)| ends_with(name, ending))?;
-    let before = &name[..name.len() - ending.len()];
     let after = &text[sign + 1..];
-    if after.starts_with(['=', ':']) {
+    // `::` and `==` assign nothing. Most signs in a report are those, and end here.
+    if after.starts_with(['=', ':']) || !name.ends_with(|c: char| c.is_ascii_alphabetic()) {
         return None;
     }
+    let (ending, key) = KEYS.iter().find(|(ending, _)| ends_with(name, ending))?;
+    let before = &name[..name.len() - ending.len()];
     // Past the arrow of a Ruby hash, the bracket of a Go header, and an escaped quote's backslash.
     let opening = after.trim_start_matches([' ', '>', '[', '\\']);
     let is_quoted = opening.starts_with(QUOTES);
