@@ -81,6 +81,7 @@ pub fn explain(
     clues.attachments = attachments::place(failed, runner, checkout.repo);
     let mut explanation = Explanation {
         kind: Some(kind),
+        is_only_counted: false,
         did_not_load: phase == Some(Phase::Loading),
         message: texts.get(&headline),
         expectation: texts.get(advice::expectation(&diagnosis, phase)),

@@ -186,11 +186,12 @@ fn without_panic<T>(subject: &str, work: impl FnOnce() -> T) -> Option<T> {
 
 fn unexplained() -> Explanation {
     let message = format!(
-        "Not explained: only the first {} failures of a run are.",
+        "Only the first {} failures of a run are explained. The rest are counted.",
         text::grouped(MAX_EXPLAINED)
     );
     Explanation {
         expectation: advice::NO_FAILURE.into(),
+        is_only_counted: true,
         observed: message.as_str().into(),
         message: message.into(),
         ..Explanation::default()

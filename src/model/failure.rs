@@ -62,6 +62,8 @@ impl fmt::Display for FailureKind {
 pub struct Explanation {
     /// `None` for a failure that was not explained.
     pub kind: Option<FailureKind>,
+    /// Whether it lies past the limit of failures that are explained, and is only counted.
+    pub is_only_counted: bool,
     /// Whether the case stands for a file that did not load, and not for a test.
     pub did_not_load: bool,
     /// The runner's own words, on one line.

@@ -85,6 +85,7 @@ impl Blank for Explanation {
             clues,
             suspect,
             test_file,
+            is_only_counted: _,
             did_not_load: _,
             two_sided: _,
             fingerprint: _,

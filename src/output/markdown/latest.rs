@@ -76,7 +76,17 @@ struct Entry<'a> {
 /// The worst outcome first, and within it the failures in changed code.
 fn sections(view: &View) -> Vec<Section<'_>> {
     let mut grouped = BTreeMap::<_, Vec<Entry>>::new();
+    let mut has_said_limit = false;
     for test in view.listed_tests() {
+        if test
+            .failure
+            .is_some_and(|failure| failure.explanation.is_only_counted)
+        {
+            if has_said_limit {
+                continue;
+            }
+            has_said_limit = true;
+        }
         let key = (test.case.outcome, view.about.group(test.source));
         grouped.entry(key).or_default().push(Entry {
             test,
