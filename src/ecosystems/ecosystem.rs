@@ -10,9 +10,8 @@ pub struct Ecosystem {
     pub runners: &'static [Runner],
     /// Where a case failed outside any test's body.
     pub phase: fn(&FailedTest) -> Option<Phase>,
-    /// The words that open a definition in its source, and the mark that opens a comment.
+    /// The words that open a definition in its source.
     pub definers: &'static [&'static str],
-    pub comment: &'static str,
     /// The place that one trimmed line of a stack names.
     pub frame: fn(&str) -> Option<Frame<'_>>,
     /// A failure's frames, the deepest first, where its lines do not simply list them in that order.
@@ -45,7 +44,6 @@ impl Ecosystem {
         runners: &[],
         phase: |_| None,
         definers: &[],
-        comment: "//",
         frame: |_| None,
         trace: |_| Vec::new(),
         is_stack: |_| false,

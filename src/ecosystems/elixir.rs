@@ -31,7 +31,6 @@ pub const ECOSYSTEM: Ecosystem = Ecosystem {
     extensions: LAYOUT.extensions,
     runners: &[EXUNIT],
     definers: &["def", "defp", "defmodule", "defmacro"],
-    comment: "#",
     trace,
     unwrap,
     opens_with_type: |text| text.contains(STACK_HEADING) && text.contains("** ("),

@@ -15,7 +15,6 @@ pub const LAYOUT: Layout = Layout {
 pub const ECOSYSTEM: Ecosystem = Ecosystem {
     extensions: LAYOUT.extensions,
     definers: &["sub"],
-    comment: "#",
     frame,
     stock_phrases: &["Failed test"],
     ..Ecosystem::EMPTY

@@ -63,7 +63,6 @@ pub const ECOSYSTEM: Ecosystem = Ecosystem {
     runners: &[PYTEST, UNITTEST],
     phase,
     definers: &["def", "class"],
-    comment: "#",
     trace,
     unwrap,
     opens_with_type: |text| {
@@ -111,7 +110,14 @@ const UNITTEST: Runner = Runner {
 fn rerun_pytest(test: &FailedTest) -> Option<Command> {
     let folder = import_root(test);
     let file = test.file_from(folder)?;
-    if test.summary == COLLECTION_FAILURE {
+    if is_doctest(test.text) && test.is_in(&["py"]) {
+        return Some(test.command("pytest --doctest-modules").arg(format!(
+            "{}::{}",
+            test.file_from(test.component)?,
+            test.name
+        )));
+    }
+    if test.summary == COLLECTION_FAILURE || is_doctest(test.text) {
         return Some(test.command("pytest").args(test.file_from(test.component)));
     }
     let module = paths::split(&file).1.trim_end_matches(".py");
@@ -216,6 +222,7 @@ const SIGNS: &[Sign] = &[
 const STOCK_PHRASES: &[&str] = &[
     "assert ",
     "At index ",
+    "Differences (",
     "Full diff:",
     "Use -v",
     "Omitting ",
@@ -429,7 +436,32 @@ const UNITTEST_RULES: &[Rule] = &[
     },
 ];
 
+fn is_doctest(text: &str) -> bool {
+    text.trim_end().ends_with(": DocTestFailure")
+}
+
+/// pytest numbers the lines that lead up to the example that failed.
+fn doctest(text: &str) -> Unwrapped {
+    let is_context = |line: &&str| line.starts_with(|c: char| c.is_ascii_digit());
+    let example = text
+        .lines()
+        .take_while(is_context)
+        .filter_map(|line| cut(line, ">>> "))
+        .last();
+    let lines = text
+        .lines()
+        .skip_while(is_context)
+        .take_while(|line| !is_doctest(line));
+    Unwrapped {
+        notes: Vec::from_iter(example.map(|(_, code)| format!(">>> {code}"))),
+        ..Unwrapped::new(lines.collect::<Vec<_>>().join("\n"))
+    }
+}
+
 fn unwrap(text: &str) -> Option<Unwrapped> {
+    if is_doctest(text) {
+        return Some(doctest(text));
+    }
     let mut unwrapped = Unwrapped::new(last_exception(text)?);
     if let Some((earlier, rest)) = text.rsplit_once(DURING_HANDLING)
         && !rest.contains(DIRECT_CAUSE)

@@ -19,7 +19,6 @@ pub const ECOSYSTEM: Ecosystem = Ecosystem {
             .any(|hook| test.summary.starts_with(hook))
             .then_some(Phase::Setup)
     },
-    comment: "#",
     unwrap: |text| {
         Unwrapped::of_several(numbered_items(
             text.strip_prefix("Several failures occurred:")?,

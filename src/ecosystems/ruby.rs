@@ -41,7 +41,6 @@ pub const ECOSYSTEM: Ecosystem = Ecosystem {
             .then_some(Phase::Loading)
     },
     definers: &["def", "class", "module"],
-    comment: "#",
     frame,
     is_stack,
     unwrap,

@@ -133,8 +133,12 @@ fn hidden_difference(sides: &Sides) -> Option<&'static str> {
     // Runners shorten long values, and the difference may lie in what they left out.
     let is_whole =
         |side: &String| !side.contains("...") && !side.contains('…') && !side.contains(" chars]");
-    if !sides.is_equality() || !is_whole(expected) || !is_whole(observed) {
+    if !sides.is_equality() {
         return None;
+    }
+    if !is_whole(expected) || !is_whole(observed) {
+        return (expected == observed)
+            .then_some("The runner shortened both values, and they differ in what it left out.");
     }
     let unspaced = |side: &'_ str| {
         side.chars()

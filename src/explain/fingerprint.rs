@@ -8,7 +8,6 @@ use super::advice::address;
 use super::case::FailedCase;
 use super::diagnosis::Diagnosis;
 use super::location::Place;
-use crate::ecosystems::looks_like_test;
 use crate::grammar::Trouble;
 use crate::model::FailureKind;
 use crate::text::hash;
@@ -50,12 +49,7 @@ pub fn of(
         ))
     };
     let words = || hash(Cause::Words(&without_addresses(headline)));
-    let is_in_product = |nth: usize| {
-        place
-            .frames
-            .get(nth)
-            .is_some_and(|spot| !looks_like_test(&spot.file.path()))
-    };
+    let is_in_product = |nth: usize| place.frames.get(nth).is_some_and(|spot| !spot.is_test);
     match (diagnosis.trouble, kind) {
         (Some(Trouble::Connection), _) => address(diagnosis).map_or_else(words, |address| {
             hash(Cause::Missing(Trouble::Connection, &address))

@@ -20,6 +20,8 @@ const MAX_FRAMES: usize = 200;
 pub struct Spot<'a> {
     pub file: File<'a>,
     pub line: Option<u32>,
+    /// Whether it lies in test code.
+    pub is_test: bool,
 }
 
 #[derive(Default)]
@@ -115,14 +117,7 @@ impl<'a: 'c, 'c> Locator<'a, 'c> {
         };
         let telling_file = found.map(|spot| spot.file).or(self.own_file);
         let mut place = Place {
-            // The outermost frame in test code is the test itself.
-            test_file: self.own_file.or_else(|| {
-                frames
-                    .iter()
-                    .rev()
-                    .map(|spot| spot.file)
-                    .find(|file| looks_like_test(&file.path()))
-            }),
+            test_file: self.test_file(&frames, found),
             ecosystem: match telling_file {
                 Some(file) => ecosystems::of_file(&file.path()),
                 None => self
@@ -145,7 +140,7 @@ impl<'a: 'c, 'c> Locator<'a, 'c> {
         place
     }
 
-    fn quote(&self, Spot { file, line }: Spot, place: &mut Place) {
+    fn quote(&self, Spot { file, line, .. }: Spot, place: &mut Place) {
         place.location = Some(Location {
             path: file.path().into(),
             line,
@@ -217,6 +212,7 @@ impl<'a: 'c, 'c> Locator<'a, 'c> {
             Some(Spot {
                 file: self.own_file?,
                 line,
+                is_test: true,
             })
         });
         named.filter_map(|frame| self.spot(&frame)).chain(own)
@@ -248,10 +244,27 @@ impl<'a: 'c, 'c> Locator<'a, 'c> {
     }
 
     fn spot(&self, frame: &Frame) -> Option<Spot<'a>> {
+        let file = self.file(&frame.path)?;
+        let is_inline_test = |line| {
+            self.checkout
+                .sources
+                .get(&file)
+                .is_some_and(|source| source.is_inline_test(line))
+        };
         Some(Spot {
-            file: self.file(&frame.path)?,
+            file,
             line: frame.line,
+            is_test: looks_like_test(&file.path()) || frame.line.is_some_and(is_inline_test),
         })
+    }
+
+    /// By the report's word; else the outermost frame in test code; else the file that the case is named after.
+    fn test_file(&self, frames: &[Spot<'a>], found: Option<Spot<'a>>) -> Option<File<'a>> {
+        let outermost = frames.iter().rev().copied().find(|spot| spot.is_test);
+        let namesake =
+            || found.filter(|spot| paths::split(&spot.file.path()).1 == &*self.failed.case.name);
+        self.own_file
+            .or_else(|| Some(outermost.or_else(namesake)?.file))
     }
 
     fn file(&self, stated: &str) -> Option<File<'a>> {

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use crate::ecosystems::code::{Code, Role};
 use crate::ecosystems::{self, Ecosystem};
 use crate::grammar::definition::defined_name;
 use crate::grammar::nesting::Nesting;
@@ -40,7 +41,7 @@ impl Sources {
         }
         let source = file
             .read()
-            .map(|text| Arc::new(Source::new(text, ecosystems::of_file(&file.path()))));
+            .map(|text| Arc::new(Source::new(text, &file.path())));
         let mut cache = cache();
         if cache.bytes > MAX_CACHED_BYTES {
             *cache = Cache::default();
@@ -54,18 +55,22 @@ impl Sources {
 pub struct Source {
     text: String,
     line_starts: Vec<usize>,
-    pub ecosystem: Option<&'static Ecosystem>,
+    ecosystem: Option<&'static Ecosystem>,
+    syntax: &'static Code,
+    roles: OnceLock<Vec<Role>>,
     /// For each line, the number of the line that opens its block; 0 at the top.
     parents: OnceLock<Vec<u32>>,
 }
 
 impl Source {
-    pub fn new(text: String, ecosystem: Option<&'static Ecosystem>) -> Self {
+    pub fn new(text: String, path: &str) -> Self {
         let after_breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
         Self {
             line_starts: [0].into_iter().chain(after_breaks).collect(),
             text,
-            ecosystem,
+            ecosystem: ecosystems::of_file(path),
+            syntax: ecosystems::code_of(path).unwrap_or(&Code::C_LIKE),
+            roles: OnceLock::new(),
             parents: OnceLock::new(),
         }
     }
@@ -87,6 +92,33 @@ impl Source {
 
     pub fn lines(&self) -> impl Iterator<Item = (u32, &str)> {
         (1..).map_while(|number| Some((number, self.line(number)?)))
+    }
+
+    pub fn role(&self, number: u32) -> Option<Role> {
+        let roles = self.roles.get_or_init(|| {
+            self.syntax
+                .roles(self.lines().map(|(_, line)| line))
+                .collect()
+        });
+        roles.get(number.checked_sub(1)? as usize).copied()
+    }
+
+    /// Whether a line lies in a module of tests, within the file that they test.
+    pub fn is_inline_test(&self, number: u32) -> bool {
+        self.syntax.inline_tests.is_some() && self.role(number) == Some(Role::Test)
+    }
+
+    /// A line of this language without its indentation, and without any comment at its end.
+    pub fn uncommented<'t>(&self, line: &'t str) -> &'t str {
+        let line = line.trim();
+        let marks = self.syntax.line_comments.iter();
+        let mut starts = marks
+            .filter_map(|mark| text::cut(line, mark))
+            .map(|(code, _)| code);
+        starts
+            .find(|code| code.is_empty() || code.ends_with(' '))
+            .unwrap_or(line)
+            .trim_end()
     }
 
     /// The lines around one, numbered, with a mark on that one.
@@ -166,29 +198,21 @@ impl Source {
     }
 
     fn find_parents(&self) -> Vec<u32> {
-        let comment = self.ecosystem.map_or("//", |ecosystem| ecosystem.comment);
         let mut parents = vec![0];
         // The lines whose blocks are open, with their indentation.
         let mut open = Vec::<(u32, usize)>::new();
         for (number, line) in self.lines() {
-            let code = line.trim_start();
-            // These go on with the block above, however they are indented.
-            let continues = code.is_empty()
-                || code == "{"
-                || code.starts_with(')')
-                || code.starts_with(comment);
+            let code = self.uncommented(line);
             let indent = indent_of(line);
-            while open.last().is_some_and(|(_, outer)| {
-                if continues {
-                    !code.is_empty() && !code.starts_with(comment) && *outer > indent
-                } else {
-                    *outer >= indent
-                }
-            }) {
-                open.pop();
+            // These go on with a line above that is indented as they are.
+            let continues = code == "{" || code.starts_with(')');
+            let is_closed =
+                |(_, outer): &mut (u32, usize)| *outer > indent || (*outer == indent && !continues);
+            if !code.is_empty() {
+                while open.pop_if(is_closed).is_some() {}
             }
             parents.push(open.last().map_or(0, |(number, _)| *number));
-            if !continues {
+            if !code.is_empty() && !continues {
                 open.push((number, indent));
             }
         }
@@ -199,12 +223,11 @@ impl Source {
 #[cfg(test)]
 mod tests {
     use super::Source;
-    use crate::ecosystems;
 
     #[test]
     fn blocks_are_told_by_indentation() {
         let text = "class Cart:\n    def total(\n        self,\n    ):\n        a = 1\n\n# why\n        return a\n    def add(self):\n        pass\n";
-        let source = Source::new(text.into(), ecosystems::of_file("a.py"));
+        let source = Source::new(text.into(), "a.py");
         assert_eq!(source.enclosing(8).collect::<Vec<_>>(), [2, 1]);
         assert_eq!(source.block(2), 2..=8);
         assert_eq!(source.defined_name(2), Some("total"));

@@ -97,6 +97,10 @@ fn the_resolution_fits_the_kind_of_failure() {
         ),
         ("expected 'a ' to equal 'a'", "only in white space"),
         ("expected '3' to equal 3", "a string and the other a number"),
+        (
+            "E   assert Cart(a...b) == Cart(a...b)",
+            "shortened both values",
+        ),
         ("expected 'Tea' to equal 'tea'", "letter case"),
         (
             "expected [ 2, 1 ] to deeply equal [ 1, 2 ]",

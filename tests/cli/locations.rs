@@ -182,6 +182,7 @@ fn each_runner_gets_its_own_rerun_command() {
         "Package.swift",
         "Tests/DeskTests.swift",
         "a.robot",
+        "docs/a.rst",
         "test/a.bats",
     ];
     let js = r#"name="it's $(a) &quot;b&quot;" file="web/a.test.js""#;
@@ -327,6 +328,13 @@ fn each_runner_gets_its_own_rerun_command() {
             "cargo test -- --exact a::b",
         ),
     ];
+    let doctest = failing(
+        &files,
+        r#"name="pytest""#,
+        r#"name="a.rst""#,
+        "Got:\n  1\n\ndocs/a.rst:3: DocTestFailure",
+    );
+    assert_eq!(doctest.failure("rerun"), "pytest docs/a.rst");
     for (case, text, command) in by_words {
         assert_eq!(failing(&files, "", case, text).failure("rerun"), command);
     }

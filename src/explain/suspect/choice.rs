@@ -9,8 +9,8 @@ use super::score::Score;
 
 /// What the best edit needs on average, in a diff of [`MANY_HUNKS`] or more.
 const MIN_POINTS: f32 = 3.0;
-/// Among fewer hunks, a tie is less likely to be chance, and down to half the points will do.
-const MANY_HUNKS: f32 = 8.0;
+/// Among fewer hunks, a tie is less likely to be chance, and down to a quarter of the points will do.
+const MANY_HUNKS: f32 = 7.0;
 /// How many times the points of the next hunk it needs.
 const MIN_LEAD: f32 = 1.5;
 /// A failure points elsewhere if another edit has this many times its points.
@@ -19,7 +19,7 @@ const ELSEWHERE_LEAD: f32 = 6.0;
 /// For each failure, the index of its suspect among `edits`. `scores` are by failure, then by edit.
 pub fn choose(edits: &[Edit], scores: &[Vec<Score>]) -> Vec<Option<usize>> {
     let hunks = edits.chunk_by(Edit::is_in_hunk_of).count();
-    let needed = MIN_POINTS * (hunks as f32 / MANY_HUNKS).sqrt().clamp(0.5, 1.0);
+    let needed = MIN_POINTS * (hunks as f32 / MANY_HUNKS).clamp(0.25, 1.0);
     let mut chosen = vec![None; scores.len()];
     let mut open: Vec<_> = (0..scores.len()).collect();
     while let Some((best, _)) = leader(0..edits.len(), &open, scores) {

@@ -3,51 +3,26 @@
 use std::sync::Arc;
 
 use super::words::words;
+use crate::ecosystems::code::Role;
 use crate::explain::source::Source;
 use crate::text::cut;
 
-/// What opens and closes a comment or a docstring of several lines.
-const PROSE_MARKS: &[(&str, &str)] = &[("\"\"\"", "\"\"\""), ("r\"\"\"", "\"\"\""), ("/*", "*/")];
-
 pub struct Code {
     pub source: Arc<Source>,
-    /// By line number: whether the line is a comment, or lies inside one.
-    is_prose: Vec<bool>,
 }
 
 impl Code {
-    pub fn new(source: Arc<Source>) -> Self {
-        let mut is_prose = vec![false];
-        let mut closing = None;
-        for (_, line) in source.lines() {
-            let mut rest = line.trim_start();
-            if closing.is_none()
-                && let Some((open, close)) = PROSE_MARKS.iter().find(|(open, _)| rest.starts_with(open))
-                // Alone on a line, three quotes more often close a string than open a docstring.
-                && (rest.len() > open.len() || open != close || opens_docstring(&source, is_prose.len()))
-            {
-                rest = &rest[open.len()..];
-                closing = Some(*close);
-            }
-            is_prose.push(closing.is_some());
-            closing = closing.filter(|close| !rest.contains(close));
-        }
-        Self { source, is_prose }
-    }
-
     /// The code in a line that stands, or stood, at this number.
     pub fn without_comment<'t>(&self, number: u32, line: &'t str) -> &'t str {
-        let comment = self
-            .source
-            .ecosystem
-            .map_or("//", |ecosystem| ecosystem.comment);
-        let line = line.trim();
-        if line.starts_with(comment) || self.is_prose.get(number as usize) == Some(&true) {
-            return "";
-        }
-        match cut(line, comment) {
-            Some((code, _)) if code.ends_with(' ') => code,
-            _ => line,
+        let source = &self.source;
+        let has_text = source
+            .line(number)
+            .is_some_and(|now| !source.uncommented(now).is_empty());
+        let is_in_block_comment = has_text && source.role(number) == Some(Role::Prose);
+        if is_in_block_comment {
+            ""
+        } else {
+            source.uncommented(line)
         }
     }
 
@@ -75,10 +50,4 @@ impl Code {
         };
         Vec::from_iter(openings().filter_map(assigned).last())
     }
-}
-
-fn opens_docstring(source: &Source, number: usize) -> bool {
-    source
-        .line(number as u32 - 1)
-        .is_none_or(|above| above.ends_with(':'))
 }

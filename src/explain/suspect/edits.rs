@@ -45,7 +45,7 @@ pub fn of_hunk<'a>(path: &'a str, hunk: &'a Hunk, code: &'a Code) -> Vec<Edit<'a
                 text: code.without_comment(line.new_number, line.text),
                 ..*line
             })
-            .filter(|line| !line.text.is_empty())
+            .filter(|line| !line.text.is_empty() && !code.source.is_inline_test(line.new_number))
             .collect();
         if only_restyles(&code_lines) {
             continue;

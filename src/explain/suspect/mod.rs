@@ -32,6 +32,8 @@ use words::frequencies;
 
 /// Each is scored against each failure, so a generated file must not bring thousands.
 const MAX_EDITS: usize = 1_000;
+/// Where another failure gives an edit this many times the points, that one is the real reason.
+const WEAK_TIE: f32 = 5.0;
 const HUNK_CONTEXT_LINES: usize = 3;
 const MAX_HUNK_LINES: usize = 20;
 const MAX_HUNK_LINE_BYTES: usize = 160;
@@ -45,7 +47,7 @@ pub fn find(
 ) -> Vec<Option<Suspect>> {
     let read = |file: &File| {
         let source = checkout.sources.get(file)?;
-        Some((file.path(), Code::new(source)))
+        Some((file.path(), Code { source }))
     };
     let test_files: BTreeMap<_, _> = leads
         .iter()
@@ -70,7 +72,13 @@ pub fn find(
         log::debug!("no suspect is sought among {} edits of code", edits.len());
         return Vec::new();
     }
-    let calls = Calls::new(product.values().chain(tests.values()));
+    let calls = Calls::new(
+        tests
+            .iter()
+            .chain(&product)
+            .collect::<BTreeMap<_, _>>()
+            .into_values(),
+    );
     let scorer = Scorer {
         calls: &calls,
         frequencies: &frequencies(product.values().flat_map(Code::lines)),
@@ -84,22 +92,30 @@ pub fn find(
                 .collect()
         })
         .collect();
-    let suspects = choice::choose(&edits, &scores)
-        .into_iter()
-        .zip(&scores)
-        .map(|(chosen, scores)| {
-            let edit = &edits[chosen?];
-            let file = checkout.repo.file(edit.path)?;
-            Some(Suspect {
-                location: Location {
-                    path: edit.path.into(),
-                    line: Some(*edit.lines.start().max(&1)),
-                    is_committed: file.may_quote(|| true),
-                },
-                reason: safe_reason(&scores[chosen?].reason, edit, secrets),
-                hunk: excerpt(edit, secrets),
-            })
-        });
+    let chosen = choice::choose(&edits, &scores);
+    let suspects = chosen.into_iter().zip(&scores).map(|(chosen, own_scores)| {
+        let at = chosen?;
+        let edit = &edits[at];
+        let own = &own_scores[at];
+        let is_weak = scores
+            .iter()
+            .any(|other| other[at].points > WEAK_TIE * own.points);
+        Some(Suspect {
+            location: Location {
+                path: edit.path.into(),
+                line: Some(*edit.lines.start().max(&1)),
+                is_committed: checkout.repo.file(edit.path)?.may_quote(|| true),
+            },
+            reason: match edit.scopes.first() {
+                Some(scope) if is_weak => format!(
+                    "changes `{}`, to which other failures of this run point",
+                    scope.name
+                ),
+                _ => safe_reason(&own.reason, edit, secrets),
+            },
+            hunk: excerpt(edit, secrets),
+        })
+    });
     suspects.collect()
 }
 

@@ -84,7 +84,7 @@ impl Scorer<'_> {
         };
         if let Some((name, weight)) = scopes.clone().find(is_in_title) {
             score.add(NAMED_IN_TITLE * weight, || {
-                format!("changes `{name}`, after which this test is named")
+                format!("changes `{name}`, which this test's name mentions")
             });
         }
     }

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use super::calls::{Calls, Reach};
 use super::code::Code;
 use super::words::{frequencies, spelled_out, used_names, words};
-use crate::ecosystems::looks_like_test;
 use crate::explain::location::Spot;
 use crate::model::Explanation;
 use crate::repo::File;
@@ -31,11 +30,7 @@ pub struct Lead<'a> {
 impl<'a> Lead<'a> {
     /// The outermost frame in test code.
     pub fn test_line(&self) -> Option<(File<'a>, u32)> {
-        let spot = self
-            .frames
-            .iter()
-            .rev()
-            .find(|spot| looks_like_test(&spot.file.path()))?;
+        let spot = self.frames.iter().rev().find(|spot| spot.is_test)?;
         Some((spot.file, spot.line?))
     }
 }
@@ -80,13 +75,12 @@ pub fn of<'a>(
             let used = used_names(line.text).map(|name| (name, weight(name, line)));
             used.chain(words(line.text).map(|word| (word, VARIABLE_WEIGHT * weight(word, line))))
         });
-        let frames = lead
-            .frames
-            .iter()
-            .filter_map(|spot| Some((spot.file.path(), spot.line?)));
+        let frames = lead.frames.iter().filter(|spot| !spot.is_test);
         let explanation = lead.explanation;
         Symptoms {
-            frames: frames.filter(|(path, _)| !looks_like_test(path)).collect(),
+            frames: frames
+                .filter_map(|spot| Some((spot.file.path(), spot.line?)))
+                .collect(),
             title: spelled_out(lead.id),
             expected: if explanation.two_sided {
                 &explanation.expectation

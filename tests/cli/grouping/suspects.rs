@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::stand_in::Server;
+use crate::stand_in::github::{GitHub, Step, changed};
 use crate::support::reports::{fail, junit};
 use crate::support::{Run, Workspace, column};
 
@@ -182,4 +184,36 @@ fn what_already_failed_has_no_suspect() {
         [run.failure("change"), run.failure("suspect")],
         ["existing", ""]
     );
+}
+
+#[test]
+fn a_test_in_the_file_that_it_tests_has_a_suspect_too() {
+    let source = "fn total() -> u32 {\n    41\n}\n\n#[cfg(test)]\nmod tests {\n    fn adds() {\n        assert_eq!(total(), 42);\n    }\n}\n";
+    let panic = "thread 'adds' panicked at lib.rs:8:9:\nassertion `left == right` failed\n  left: 41\n right: 42";
+    let diff = "--- a/lib.rs\n+++ b/lib.rs\n@@ -2 +2 @@\n-    42\n+    41\n@@ -7,0 +8 @@\n+        assert_eq!(total(), 42);\n";
+    let files = [
+        ("lib.rs", source),
+        ("junit.xml", &junit(&[fail("adds", panic)])),
+        ("change.diff", diff),
+    ];
+    let run = Workspace::with(&files)
+        .track(&["lib.rs"])
+        .run(&["--diff", "change.diff"]);
+    assert_eq!(run.failure("suspect"), "lib.rs:2");
+}
+
+#[test]
+fn the_comment_links_the_suspect_and_lists_the_rows_of_its_entry() {
+    let failures = [
+        assertion("test_weight", 2, "10 == 12"),
+        assertion("test_weight_of_crate", 5, "75 == 90"),
+    ];
+    let server = Server::start(GitHub::default());
+    server.merge('3', '2', '1', vec![changed("parcel.py", &weight_edit())]);
+    let finished = server.run(
+        &workspace(&failures, &[]),
+        &Step::pull_request('3', '2', '1'),
+    );
+    let entry = finished.summary.split_once("<details").unwrap().1;
+    insta::assert_snapshot!("entry.md", entry.rsplit_once("</details>").unwrap().0);
 }
