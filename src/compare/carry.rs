@@ -8,11 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
+use super::changed::Changed;
 use crate::model::{
-    Absences, Coverage, CoveredFile, Diff, Evidence, FileCoverage, FileStatus, Marks, Tally, Totals,
+    Absences, Coverage, CoveredFile, Diff, Evidence, FileCoverage, Marks, Tally, Totals,
 };
-use crate::paths;
-use crate::repo::{self, Repo};
+use crate::repo::Repo;
 use crate::stored::format::StoredFile;
 use crate::stored::{Baseline, line_map};
 
@@ -43,11 +43,28 @@ pub fn forward(
     let Some(baseline) = baseline else {
         return (evidence, Carried::default());
     };
-    let carried = sort_out(&evidence, baseline, diff, repo);
+    let changed = Changed::new(baseline, diff, repo);
+    let carried = sort_out(&evidence, baseline, &changed, repo);
     let not_run = &carried.absences.not_run;
-    let files = baseline.files.iter();
-    let files = files.filter(|file| not_run.contains(&*file.component) && still_counts(file, repo));
-    let files: Vec<_> = files.map(restore).collect();
+    // What other components' tests happened to measure of it is only a part. But unless it is
+    // known to be unchanged, a part is better than an old figure.
+    let is_wanted = |file: &&StoredFile| {
+        let is_measured = || {
+            evidence
+                .coverage
+                .iter()
+                .any(|coverage| coverage.file(&file.path).is_some())
+        };
+        not_run.contains(&*file.component)
+            && still_counts(file, repo)
+            && (changed.of(&file.component).is_some() || !is_measured())
+    };
+    let files: Vec<_> = baseline
+        .files
+        .iter()
+        .filter(is_wanted)
+        .map(restore)
+        .collect();
     if !files.is_empty() {
         let coverage = evidence.coverage.take().unwrap_or_default();
         evidence.coverage = Some(with_files(coverage, files));
@@ -55,16 +72,8 @@ pub fn forward(
     (evidence, carried)
 }
 
-fn sort_out(evidence: &Evidence, baseline: &Baseline, diff: Option<&Diff>, repo: &Repo) -> Carried {
+fn sort_out(evidence: &Evidence, baseline: &Baseline, changed: &Changed, repo: &Repo) -> Carried {
     let now = presence_now(evidence);
-    let touched = diff
-        .filter(|diff| !diff.is_cut)
-        .map(|diff| touched(diff, repo));
-    // The diff knows what this change did. With none, the files tell what happened since.
-    let has_changed = |component: &str| match &touched {
-        Some(touched) => Some(touched.contains(component)),
-        None => differs(component, baseline, repo),
-    };
     // Tests of one component can measure another, as in .NET, and such a report may have been lost.
     let lacks_all_coverage = evidence.line_coverage().is_none() && !evidence.suites.is_empty();
     let mut carried = Carried::default();
@@ -79,10 +88,10 @@ fn sort_out(evidence: &Evidence, baseline: &Baseline, diff: Option<&Diff>, repo:
         let is_absent = !now.lists_tests && (before.lists_tests || !lacks_all_coverage);
         if is_absent && repo.is_excluded(component) {
             carried.dropped.insert(component.into());
-        } else if is_absent && has_changed(component) != Some(true) {
+        } else if is_absent && changed.of(component) != Some(true) {
             absences.not_run.insert(component.into());
         } else {
-            if lacks_tests && has_changed(component) == Some(true) {
+            if lacks_tests && changed.of(component) == Some(true) {
                 absences.silent.insert(component.into());
             }
             if lacks_coverage {
@@ -91,8 +100,8 @@ fn sort_out(evidence: &Evidence, baseline: &Baseline, diff: Option<&Diff>, repo:
         }
     }
     let mut known = baseline.components.iter();
-    absences.is_all_unchanged = known.len() > 0
-        && known.all(|component| differs(&component.path, baseline, repo) == Some(false));
+    absences.is_all_unchanged =
+        known.len() > 0 && known.all(|component| changed.differs(&component.path) == Some(false));
     carried
 }
 
@@ -123,30 +132,6 @@ fn presence_before<'a>(baseline: &'a Baseline, repo: &Repo) -> BTreeMap<&'a str,
     components
 }
 
-/// The components whose code the diff changes.
-fn touched<'a>(diff: &Diff, repo: &'a Repo) -> FxHashSet<&'a str> {
-    let paths = diff
-        .files
-        .iter()
-        .flat_map(|(path, file)| match &file.status {
-            FileStatus::Renamed { from } => vec![path, from],
-            _ => vec![path],
-        });
-    paths
-        .filter(|path| !repo::is_documentation(path))
-        .map(|path| repo.component_of(paths::split(path).0))
-        .collect()
-}
-
-/// `None` with no checkout, and for a baseline of the first release.
-fn differs(component: &str, baseline: &Baseline, repo: &Repo) -> Option<bool> {
-    let at = baseline
-        .components
-        .binary_search_by(|stored| stored.path.as_str().cmp(component))
-        .ok()?;
-    Some(baseline.components[at].digest.as_deref()? != repo.component_digest(component)?)
-}
-
 fn still_counts(file: &StoredFile, repo: &Repo) -> bool {
     file.in_repository && repo.file(&file.path).is_some() && !repo.ignores_coverage_of(&file.path)
 }
@@ -170,7 +155,7 @@ fn restore(file: &StoredFile) -> CoveredFile {
     }
 }
 
-/// The carried files replace what other components' tests happened to measure of them.
+/// The carried files replace any of the same path.
 fn with_files(mut coverage: Coverage, carried: Vec<CoveredFile>) -> Coverage {
     let paths: FxHashSet<_> = carried.iter().map(|file| &file.detail.path).collect();
     coverage

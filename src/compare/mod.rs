@@ -1,6 +1,7 @@
 //! The diff and the baseline: did this change make things worse?
 
 mod carry;
+mod changed;
 mod coverage;
 mod dependencies;
 mod handover;
