@@ -12,6 +12,8 @@ use crate::model::{CaseId, Evidence, Outcome, PlacedSuite};
 use crate::paths;
 
 const SEPARATORS: [char; 4] = ['/', '-', '_', ' '];
+/// Each failure lists its test's legs, so beyond this the lists would outgrow the reports.
+const MAX_LEGS: usize = 100;
 // What is this long was made for one run: a job's id, a date, a hash.
 const MIN_ID_DIGITS: usize = 5;
 const MIN_HASH_BYTES: usize = 8;
@@ -41,7 +43,7 @@ pub fn find(evidence: &Evidence) -> Legs {
     for group in groups.into_values().filter(|group| group.len() > 1) {
         let suites = || group.iter().map(|at| &evidence.suites[*at]);
         let legs = Vec::from_iter(suites().map(leg_of).collect::<BTreeSet<_>>());
-        if legs.len() < 2 || !share_a_test(suites()) {
+        if !(2..=MAX_LEGS).contains(&legs.len()) || !share_a_test(suites()) {
             continue;
         }
         let places = legs

@@ -2,6 +2,7 @@
 
 mod changes;
 mod edits;
+mod names;
 mod pairing;
 mod precedent;
 mod record;
