@@ -62,6 +62,10 @@ fn clashes_among<'a>(suites: &[&'a PlacedSuite]) -> BTreeMap<String, Clash<'a>> 
             let Some(other) = last_seen.insert(&case.name, placed) else {
                 continue;
             };
+            // Its report says that the earlier one was an attempt.
+            if case.flaky {
+                continue;
+            }
             // Another report or another browser is another leg of the same test.
             let on_one_leg = other.report == placed.report && other.suite.host == placed.suite.host;
             let in_two_files =
