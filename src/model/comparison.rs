@@ -149,7 +149,7 @@ pub enum Partial {
 impl fmt::Display for Partial {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::DiffIsCut => f.write_str("the forge cut the diff short"),
+            Self::DiffIsCut => f.write_str("the server cut the diff short"),
             Self::Files(paths) => write!(
                 f,
                 "the changed lines of {} are missing from the diff or cannot be found in the coverage",
@@ -192,7 +192,7 @@ pub struct TestChanges {
     pub added: Vec<String>,
     /// Or renamed. By their new ids.
     pub moved: Vec<String>,
-    /// They ran in the baseline, and the change deletes them. With no diff, all that are gone.
+    /// They ran in the baseline, and the change deletes them. With no diff and no failure, all that are gone.
     pub removed: Vec<String>,
     /// They ran in the baseline and not here, and nothing shows that to be meant.
     pub missing: Vec<String>,

@@ -186,7 +186,9 @@ pub enum Lack {
 impl Lack {
     pub fn remedy(&self) -> &'static str {
         match self {
-            Self::Lines => "Run the tests with coverage, so that they write a report.",
+            Self::Lines => {
+                "Run the tests with coverage, so that they write a report. Many runners write none after a failed test."
+            }
             Self::Branches => "Turn on branch coverage in the coverage tool.",
             Self::Components(_) => {
                 "Check that its tests write coverage. If it needs none, add it to ignore-coverage."

@@ -19,6 +19,8 @@ pub struct ComponentView<'a> {
     /// Those set for its own folder.
     pub gates: Vec<&'a GateView>,
     pub is_not_run: bool,
+    /// It had tests, changed, and ran none.
+    pub is_silent: bool,
 }
 
 impl View {
@@ -49,6 +51,12 @@ impl View {
             all.entry(&file.component).or_default().patch += file.lines;
         }
         let changes = self.changes.as_ref();
+        for path in changes
+            .iter()
+            .flat_map(|changes| &changes.components.silent)
+        {
+            all.entry(path).or_default().is_silent = true;
+        }
         let components = all.into_iter().map(|(path, component)| ComponentView {
             path,
             lines_before: changes

@@ -14,6 +14,11 @@ pub fn message(Ruling { gate, reading }: &Ruling) -> String {
         None if is_inside_only => " of the repository's own files".into(),
         None => String::new(),
     };
+    let folder = gate
+        .scope
+        .as_ref()
+        .map(|folder| format!(" for {}", folder_name(folder)))
+        .unwrap_or_default();
     match reading {
         Reading::Coverage {
             of,
@@ -67,8 +72,8 @@ pub fn message(Ruling { gate, reading }: &Ruling) -> String {
             findings,
             unstated,
         } => licenses(denied, findings, *unstated),
-        Reading::NotApplied(exemption) => format!("Not applied: {exemption}."),
-        Reading::Unmeasured(lack) => format!("Cannot be judged: {lack}."),
+        Reading::NotApplied(exemption) => format!("Not applied{folder}: {exemption}."),
+        Reading::Unmeasured(lack) => format!("Cannot be judged{folder}: {lack}."),
     }
 }
 

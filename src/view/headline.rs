@@ -10,7 +10,11 @@ const MAX_SKIP_REASON_BYTES: usize = 60;
 
 pub fn reason(view: &View) -> String {
     let grounds = match view.verdict.status {
-        Status::Error => return first_error(view),
+        // A failed test is often why the rest is missing: many runners then write no coverage.
+        Status::Error => {
+            return Vec::from_iter(failed_tests(view).into_iter().chain([first_error(view)]))
+                .join("; ");
+        }
         Status::Fail => {
             let mut parts = Vec::from_iter(failed_tests(view));
             let missed = view.verdict.gates.iter().filter(|gate| !gate.passed);
@@ -102,7 +106,7 @@ fn failed_tests(view: &View) -> Option<String> {
     Some(format!(
         "{} of {} failed{novelty}{quarantine}",
         grouped(summary.failed),
-        counted(summary.total, "test")
+        counted(summary.total - summary.errored, "test")
     ))
 }
 

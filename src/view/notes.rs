@@ -1,6 +1,6 @@
 //! One line each on what a run had to do without.
 
-use crate::model::{Changes, Comparison, Input, some_folders};
+use crate::model::{Changes, Comparison, Input, Status, some_folders};
 use crate::text::{counted, some_of};
 use crate::verdict::Verdict;
 
@@ -15,7 +15,7 @@ pub fn of(comparison: &Comparison, verdict: &Verdict) -> Vec<String> {
     }
     match &comparison.changes {
         Input::Missing(why) => notes.push(format!("No baseline to compare with: {why}.")),
-        Input::Found(changes) => notes.extend(absences(changes)),
+        Input::Found(changes) => notes.extend(absences(changes, verdict.status())),
         Input::NotWanted => {}
     }
     if verdict.is_blind_to_crashes && verdict.exit_code() == 0 {
@@ -30,9 +30,11 @@ fn absences(
     Changes {
         components, tests, ..
     }: &Changes,
+    status: Status,
 ) -> Vec<String> {
     let mut notes = Vec::new();
-    if !components.not_run.is_empty() {
+    // A run that erred is no baseline, and so hands nothing on.
+    if !components.not_run.is_empty() && status != Status::Error {
         notes.push(format!(
             "Not run, and carried forward from the baseline: {}.",
             some_folders(&components.not_run)
@@ -52,7 +54,7 @@ fn absences(
     }
     if !tests.missing.is_empty() {
         notes.push(format!(
-            "{} of the baseline did not run, and the diff deletes none of them.",
+            "{} of the baseline did not run, and no diff deletes any of them.",
             counted(tests.missing.len(), "test")
         ));
     }

@@ -53,7 +53,7 @@ fn tests_are_told_apart_by_what_became_of_them() {
     for (what, name) in [
         ("fixed", "mended"),
         ("added", "fresh"),
-        ("removed", "gone"),
+        ("not run", "gone"),
         ("newly skipped", "paused"),
     ] {
         run.shows(&format!("- **1 test {what}**: `Cart › {name}`"));

@@ -150,3 +150,11 @@ fn fail_on_never_changes_the_exit_code_and_not_the_status() {
     assert_eq!((run.code, &run.results["status"]), (0, &json!("fail")));
     run.shows("The exit code is 0, because fail-on is never.");
 }
+
+#[test]
+fn failed_tests_lead_the_headline_of_a_gate_that_they_left_without_coverage() {
+    let workspace = Workspace::with(&[("junit.xml", &crate::support::reports::red())]);
+    let run = workspace.run(&["--min-coverage=80"]);
+    run.errs("write none after a failed test")
+        .shows("**ERROR**: 1 of 2 tests failed; min-coverage cannot be judged");
+}

@@ -211,7 +211,7 @@ fn a_diff_that_is_cut_or_missing_passes_no_gate() {
     };
     assert_eq!(gated(Some(many(400))).is("fail").ratio("patch"), [0, 1]);
     gated(Some(many(3_000)))
-        .errs("the forge cut the diff short")
+        .errs("the server cut the diff short")
         .shows("Patch coverage is partial");
     gated(Some(vec![
         json!({ "filename": "a.js", "status": "modified", "additions": 9 }),

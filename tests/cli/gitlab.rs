@@ -119,7 +119,7 @@ fn a_diff_that_is_cut_passes_no_gate() {
     server.state().api.is_overflowing = true;
     server
         .run(&testing(green()), &job(), &["--min-patch-coverage=1"])
-        .errs("the forge cut the diff short");
+        .errs("the server cut the diff short");
     server.state().api = GitLab {
         head: sha('2'),
         diffs: vec![json!({ "new_path": "a.js", "diff": "", "too_large": true })],

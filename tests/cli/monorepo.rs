@@ -132,7 +132,8 @@ fn a_changed_component_that_ran_no_test_is_an_error() {
     let api = reports("api", "1100");
     project
         .pull(WEB_EDIT, &files(&api), &[])
-        .errs("No test ran in web, which changed");
+        .errs("No test ran in web, which changed")
+        .shows("| `web` | ⚠️ no test ran |");
     project.pull(DOCS_EDIT, &files(&api), &[]).is("pass");
     project
         .pull(WEB_EDIT, &files(&api), &["--exclude=web", GATES[0]])

@@ -96,7 +96,8 @@ pub fn of(pairing: &Pairing, edits: &TestEdits) -> (TestChanges, BTreeSet<String
         } else {
             lists.unexplained.add(old);
             components.insert(old.component);
-            if edits.has_diff() {
+            // With no diff to ask, a failure is the likelier reason: it may have stopped the run.
+            if edits.has_diff() || !survivors.failing.is_empty() {
                 lists.missing.add(old);
             } else {
                 lists.removed.add(old);

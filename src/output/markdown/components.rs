@@ -9,6 +9,7 @@ use crate::view::{ComponentView, View, phrases};
 pub struct ComponentValues<'a> {
     name: &'a str,
     not_run: bool,
+    silent: bool,
     /// Such as `10 passed, 2 failed`.
     tests: String,
     failed: usize,
@@ -28,7 +29,8 @@ pub fn of(view: &View, rows: usize) -> Few<ComponentValues<'_>> {
         components.clear();
     }
     let is_fine = |component: &ComponentView| {
-        (component.is_not_run || component.tests.failed == 0)
+        !component.is_silent
+            && (component.is_not_run || component.tests.failed == 0)
             && component.gates.iter().all(|gate| gate.passed)
     };
     components.sort_by_key(|component| (is_fine(component), component.is_not_run));
@@ -49,6 +51,7 @@ fn values(component: ComponentView) -> ComponentValues {
             component.path
         },
         not_run: component.is_not_run,
+        silent: component.is_silent,
         tests: phrases::counts(&component.tests).join(", "),
         failed: component.tests.failed,
         time: (component.seconds > 0.0).then(|| phrases::duration(component.seconds)),
