@@ -65,7 +65,7 @@ def check(scratch: Path, debrief: str) -> None:
         run("check-jsonschema", option, schema, *paths)
 
     run("git", "init", "-q")
-    for folder in (".github", "gitlab", "schemas", "examples"):
+    for folder in (".github", "gitlab", "native", "schemas", "examples"):
         shutil.copytree(PROJECT / folder, scratch / folder)
     for name in ("action.yml", "Dockerfile"):
         shutil.copy(PROJECT / name, scratch)
