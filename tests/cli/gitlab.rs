@@ -10,7 +10,7 @@ use setup::{job, server, testing};
 
 use crate::stand_in::gitlab::{GitLab, Job, TOKEN, changed};
 use crate::stand_in::{Answer, Comment, Fault, sha};
-use crate::support::reports::{fail, green, hunk, junit, red};
+use crate::support::reports::{fail, green, hunk, junit, pass, red};
 
 #[test]
 fn one_note_is_edited_on_any_page_and_never_anothers() {
@@ -162,7 +162,7 @@ fn a_new_file_whose_text_is_withheld_adds_all_its_lines() {
     // Before version 18.4, nothing tells it from an empty one.
     server.state().api.diffs = vec![json!({ "new_path": "a.js", "diff": "", "new_file": true })];
     let run = server.run(&testing(green()), &job(), &["--min-patch-coverage=80"]);
-    assert_ne!(run.code, 0);
+    assert_eq!(run.is("fail").ratio("patch"), [1, 2]);
 }
 
 #[test]
@@ -191,4 +191,13 @@ fn a_merge_request_with_a_baseline_and_a_note_waits_five_round_trips() {
     let run = server.in_rounds(&rounds, || server.run(&testing(red()), &next, &[]));
     assert_eq!(run.failure("change"), "new");
     assert!(server.notes()[0].contains("Fail:"));
+}
+
+#[test]
+fn a_test_that_passes_on_a_retry_of_its_job_is_flaky() {
+    let server = server();
+    server.run(&testing(red()), &job(), &[]);
+    let retry = job().with("CI_JOB_ID", "6");
+    let run = server.run(&testing(junit(&[pass("totals")])), &retry, &[]);
+    assert_eq!(run.is("pass").count("flaky"), 1);
 }

@@ -22,7 +22,7 @@ fn a_new_file_whose_text_is_withheld_adds_all_its_lines() {
     let added = json!({ "filename": "a.js", "status": "added", "additions": 0, "changes": 0 });
     server.merge('3', '2', '1', vec![added]);
     let run = server.run(&testing(green()), &gated(step())).run;
-    assert_ne!(run.code, 0);
+    assert_eq!(run.is("fail").ratio("patch"), [1, 2]);
 }
 
 #[test]
