@@ -52,7 +52,7 @@ def pitfalls(workflow: str) -> Iterator[str]:
         yield "with no run on the base branch, no baseline is saved"
     if "strategy:" in workflow and "fail-fast: false" not in workflow:
         yield "one leg's failure cancels the others, whose tests then go missing"
-    if re.search(r"--cov(?![=-])", workflow):
+    if re.search(r"--cov(?![\w=-])", workflow):
         yield "a bare --cov measures the tests, and misses files that none imports"
 
 

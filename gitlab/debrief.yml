@@ -19,7 +19,7 @@ debrief:
   cache: []
   services: []
   script:
-    - debrief --junit --cobertura
+    - debrief --junit --cobertura --html
   coverage: '/^Coverage: \d+\.\d+%/'
   artifacts:
     when: always

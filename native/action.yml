@@ -131,6 +131,10 @@ outputs:
     description: The path of junit-results.xml. Empty if it is not written.
   cobertura-file:
     description: The path of cobertura.xml. Empty if it is not written.
+  html-file:
+    description: The path of report.html. Empty if it is not written.
+  html-url:
+    description: The link to report.html. Empty if it was not uploaded.
 
 runs:
   using: node24

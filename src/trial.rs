@@ -25,7 +25,7 @@ pub fn templates(folder: &Path, view: &View) -> Result<Templates, Problem> {
     let tried = Templates::new(Some(folder)).and_then(|templates| {
         let templates = templates.watched_by(watchdog);
         markdown::latest(view, &templates)?;
-        markdown::condensed(view, &templates, TRIAL_COMMENT)?;
+        markdown::condensed(view, &templates, TRIAL_COMMENT, None)?;
         Ok(templates)
     });
     tried.map_err(|fault| Problem::Template {

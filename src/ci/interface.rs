@@ -124,8 +124,23 @@ pub enum NotStored {
     },
     #[error(transparent)]
     UnknownCaller(#[from] UnknownCaller),
+    #[error(
+        "a step in {workflow} would download it among its own artifacts; give that step a name or \
+         a pattern, such as '!debrief-*'"
+    )]
+    WouldBeTaken { workflow: String },
     #[error(transparent)]
     Io(#[from] io::Error),
+}
+
+/// The page's way into an artifact that has been reserved for it.
+#[async_trait(?Send)]
+pub trait Upload: Send {
+    /// `folder` is the output folder.
+    async fn send(&mut self, folder: &Path) -> Result<(), NotStored>;
+
+    /// Makes what was sent visible, and returns the link to it.
+    async fn finish(&self) -> Result<Option<String>, NotStored>;
 }
 
 #[async_trait(?Send)]
@@ -176,6 +191,16 @@ pub trait Ci: Sync {
     /// Keeps the output folder for later runs, if this run is one that they should compare with.
     async fn save_baseline(&self, _key: &Key, _folder: &Path) -> Result<(), NotStored> {
         Ok(())
+    }
+
+    /// May be called before the page is written.
+    async fn start_page_upload(&self, _key: &Key) -> Result<Option<Box<dyn Upload>>, NotStored> {
+        Ok(None)
+    }
+
+    /// The link to a file that the system itself keeps, once the job has ended.
+    fn kept_file_url(&self, _file: &Path) -> Option<String> {
+        None
     }
 
     /// `render` gives the text for a budget of bytes.

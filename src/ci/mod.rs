@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use interface::{Checkout, Ci, Key, NotStored, Output, Permission};
+pub use interface::{Checkout, Ci, Key, NotStored, Output, Permission, Upload};
 
 use crate::env::Env;
 use crate::http::Http;

@@ -13,7 +13,9 @@ use std::collections::BTreeSet;
 
 use futures::join;
 
-use super::session::{Session, Target};
+use super::page::{self, Started};
+use super::session::Session;
+use super::target::Target;
 use crate::ci::{Key, Permission};
 use crate::host::{Change, OwnComment};
 use crate::http;
@@ -56,11 +58,12 @@ pub async fn everything(session: &Session<'_>) -> Fetched {
     let (key, change) = join!(key(session), ci.change());
     log::debug!("the key is {:?}, and the change is {change:?}", key.name);
     let known_change = change.as_ref().ok().and_then(Option::as_ref);
-    let (diff, baseline, memory, ending) = join!(
+    let (diff, baseline, memory, ending, page) = join!(
         diff(session, &change),
         baseline(session, &key, known_change),
         memory(session, &key, known_change),
         ending(session),
+        start_page(session, &key, known_change),
     );
     let (comment, failed_earlier) = match memory {
         Some(Memory { comment, failed }) => (Some(comment), failed),
@@ -83,6 +86,7 @@ pub async fn everything(session: &Session<'_>) -> Fetched {
             key,
             change,
             comment,
+            page,
             failed: failed_earlier.iter().copied().collect(),
         }),
         failed_earlier,
@@ -125,6 +129,11 @@ async fn baseline(session: &Session<'_>, key: &Key, change: Option<&Change>) -> 
     }
     let folder = &session.settings.output;
     session.ci.fetch_baseline(key, change, folder).await
+}
+
+async fn start_page(session: &Session<'_>, key: &Key, change: Option<&Change>) -> Option<Started> {
+    change?.number?;
+    Some(page::start(session, key).await)
 }
 
 async fn ending(session: &Session<'_>) -> Option<Ending> {

@@ -5,14 +5,16 @@
 
 mod fetch;
 mod outputs;
+mod page;
 mod publish;
 mod renumber;
 mod session;
+mod target;
 
 use std::io;
 
 pub use fetch::{Fetched, Job};
-pub use session::Target;
+pub use target::Target;
 
 use session::Session;
 
@@ -103,14 +105,9 @@ impl<'a> Platform<'a> {
         templates: &Templates,
         secrets: &Secrets,
     ) {
-        if let (Some(session), Some(target)) = (&self.session, &target) {
-            let publisher = publish::Publisher {
-                session,
-                target,
-                view,
-                templates,
-            };
-            session.block_on(publisher.publish(secrets));
+        if let (Some(session), Some(target)) = (&self.session, target) {
+            let publishing = publish::everything(session, target, view, templates, secrets);
+            session.block_on(publishing);
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::view::View;
 
 const EMPTY: Output = Output::Text(String::new());
 
-pub fn of(view: &View, settings: &Settings) -> Vec<(&'static str, Output)> {
+pub fn of(view: &View, settings: &Settings, page_url: Option<&str>) -> Vec<(&'static str, Output)> {
     let file = |name| Output::File(settings.output.join(name));
     let file_if = |is_written, name| if is_written { file(name) } else { EMPTY };
     let summary = view.verdict.summary;
@@ -35,6 +35,8 @@ pub fn of(view: &View, settings: &Settings) -> Vec<(&'static str, Output)> {
             "cobertura-file",
             file_if(settings.cobertura, names::COBERTURA),
         ),
+        ("html-file", file_if(settings.html, names::HTML)),
+        ("html-url", page_url.map_or(EMPTY, text)),
     ]
 }
 

@@ -2,11 +2,13 @@
 
 use futures::join;
 
-use super::session::{Session, Target};
-use super::{outputs, renumber};
+use super::session::Session;
+use super::target::Target;
+use super::{outputs, page, renumber};
 use crate::ci::{NotStored, Permission};
 use crate::console;
-use crate::http::Advised;
+use crate::host::{Conversation, OwnComment};
+use crate::http::{self, Advised};
 use crate::model::Status;
 use crate::output::markdown::{self, Budget, Templates};
 use crate::secrets::Secrets;
@@ -28,30 +30,95 @@ enum Warning {
     Comment(String),
     #[error("No pull request could be looked up, so the patch gate was not applied: {0}.")]
     Lookup(Advised),
+    #[error("report.html was not uploaded: {0}.")]
+    Page(NotStored),
     #[error("The baseline was not saved: {0}.")]
     Baseline(NotStored),
 }
 
-pub struct Publisher<'a> {
-    pub session: &'a Session<'a>,
-    pub target: &'a Target,
-    pub view: &'a View,
-    pub templates: &'a Templates,
+/// A comment that is ready for its text.
+struct Draft<'a> {
+    conversation: Conversation<'a>,
+    current: Option<OwnComment>,
+}
+
+struct Publisher<'a> {
+    session: &'a Session<'a>,
+    target: &'a Target,
+    view: &'a View,
+    templates: &'a Templates,
+    page_url: Option<&'a str>,
+}
+
+pub async fn everything(
+    session: &Session<'_>,
+    mut target: Target,
+    view: &View,
+    templates: &Templates,
+    secrets: &Secrets,
+) {
+    let status = view.verdict.status;
+    session.http.start_phase();
+    let sent = page::send(session, &target.key, target.page.take(), status).await;
+    // However long the page took, the comment gets its own time.
+    session.http.start_phase();
+    let (link, draft) = join!(page::finish(session, sent), draft(session, &target, status));
+    let (page_url, page) = match link {
+        Ok(url) => (url, Ok(())),
+        // Nothing failed, so this is no warning.
+        Err(why @ NotStored::WouldBeTaken { .. }) => {
+            console::remark(&Warning::Page(why).to_string());
+            (None, Ok(()))
+        }
+        Err(why) => (None, Err(Warning::Page(why))),
+    };
+
+    let publisher = Publisher {
+        session,
+        target: &target,
+        view,
+        templates,
+        page_url: page_url.as_deref(),
+    };
+    let summary = publisher.write_summary_and_outputs();
+    let (comment, baseline, annotations) = join!(
+        publisher.comment(draft),
+        publisher.save_baseline(),
+        publisher.annotations(),
+    );
+    let warnings: Vec<_> = [summary, publisher.check_lookup(), comment, page, baseline]
+        .into_iter()
+        .filter_map(|result| Some(result.err()?.to_string()))
+        .collect();
+    publisher.conclude(&secrets.scrubbed(&warnings.join(" ")), annotations);
+}
+
+/// `None` where there is to be no comment.
+async fn draft<'a>(
+    session: &'a Session<'_>,
+    target: &Target,
+    status: Status,
+) -> http::Result<Option<Draft<'a>>> {
+    let change = match &target.change {
+        _ if session.settings.comment == CommentWhen::Never => return Ok(None),
+        Ok(None) => return Ok(None),
+        Ok(Some(change)) => change,
+        Err(error) if session.may_ignore(error) => return Ok(None),
+        Err(error) => return Err(error.clone()),
+    };
+    let Some(mut conversation) = session.conversation(change, &target.key) else {
+        return Ok(None);
+    };
+    conversation.stamp.status = status;
+    conversation.stamp.remember(target.failed.iter().copied());
+    let current = conversation.find_again(target.comment.as_ref()).await?;
+    Ok(Some(Draft {
+        conversation,
+        current,
+    }))
 }
 
 impl Publisher<'_> {
-    pub async fn publish(&self, secrets: &Secrets) {
-        let summary = self.write_summary_and_outputs();
-        self.session.http.start_phase();
-        let (comment, baseline, annotations) =
-            join!(self.comment(), self.save_baseline(), self.annotations());
-        let warnings: Vec<_> = [summary, self.check_lookup(), comment, baseline]
-            .into_iter()
-            .filter_map(|result| Some(result.err()?.to_string()))
-            .collect();
-        self.conclude(&secrets.scrubbed(&warnings.join(" ")), annotations);
-    }
-
     /// Without access, a push counts as one with no pull request. That must not pass unsaid where
     /// it turns a gate off.
     fn check_lookup(&self) -> Result<(), Warning> {
@@ -67,48 +134,41 @@ impl Publisher<'_> {
     }
 
     fn render(&self, bytes: usize, items: usize) -> anyhow::Result<String> {
-        markdown::condensed(self.view, self.templates, Budget { bytes, items })
+        markdown::condensed(
+            self.view,
+            self.templates,
+            Budget { bytes, items },
+            self.page_url,
+        )
     }
 
     fn write_summary_and_outputs(&self) -> Result<(), Warning> {
         let ci = &self.session.ci;
-        let outputs = ci.write_outputs(&outputs::of(self.view, self.session.settings));
+        let outputs = ci.write_outputs(&outputs::of(
+            self.view,
+            self.session.settings,
+            self.page_url,
+        ));
         let summary = ci.write_summary(&|bytes| self.render(bytes, FAILURES_IN_SUMMARY));
         summary
             .and(outputs.map_err(Into::into))
             .map_err(Warning::Summary)
     }
 
-    async fn comment(&self) -> Result<(), Warning> {
+    async fn comment(&self, draft: http::Result<Option<Draft<'_>>>) -> Result<(), Warning> {
         let ci = &self.session.ci;
-        let when = self.session.settings.comment;
         let warning = |cause: &dyn std::fmt::Display| Warning::Comment(ci.comment_warning(cause));
-        let fix = ci.how_to_grant(Permission::Comment);
-        let change = match &self.target.change {
-            _ if when == CommentWhen::Never => return Ok(()),
-            Ok(None) => return Ok(()),
-            Ok(Some(change)) => change,
-            Err(error) if self.session.may_ignore(error) => return Ok(()),
-            Err(error) => return Err(warning(&error.clone().advised(fix))),
-        };
-        let Some(mut conversation) = self.session.conversation(change, &self.target.key) else {
+        let advised =
+            |error: http::Error| warning(&error.advised(ci.how_to_grant(Permission::Comment)));
+        let Some(draft) = draft.map_err(advised)? else {
             return Ok(());
         };
-        let status = self.view.verdict.status;
-        conversation.stamp.status = status;
-        conversation
-            .stamp
-            .remember(self.target.failed.iter().copied());
-        let text = self.render(conversation.room(), FAILURES_IN_COMMENT);
+        let text = self.render(draft.conversation.room(), FAILURES_IN_COMMENT);
         let text = text.map_err(|error| warning(&error))?;
-        let may_create = when == CommentWhen::Always || status != Status::Pass;
-        let publish = async {
-            let current = conversation
-                .find_again(self.target.comment.as_ref())
-                .await?;
-            conversation.publish(&text, current, may_create).await
-        };
-        publish.await.map_err(|error| warning(&error.advised(fix)))
+        let may_create = self.session.settings.comment == CommentWhen::Always
+            || self.view.verdict.status != Status::Pass;
+        let published = draft.conversation.publish(&text, draft.current, may_create);
+        published.await.map_err(advised)
     }
 
     async fn save_baseline(&self) -> Result<(), Warning> {

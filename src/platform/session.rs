@@ -8,9 +8,8 @@ use tokio::runtime::{Builder, Runtime};
 
 use crate::ci::{self, Checkout, Ci, Key};
 use crate::env::Env;
-use crate::host::{Change, Conversation, OwnComment, Stamp, fingerprint};
+use crate::host::{Change, Conversation, Stamp, fingerprint};
 use crate::http::{self, Http};
-use crate::model::{Digest, Evidence, Failure};
 use crate::settings::{CommentWhen, Settings};
 
 pub struct Session<'a> {
@@ -20,28 +19,6 @@ pub struct Session<'a> {
     pub http: Arc<Http>,
     /// Dropping a runtime waits for a hung name look-up, so this one never is.
     runtime: &'static Runtime,
-}
-
-/// Where a run publishes, as fetching found out.
-pub struct Target {
-    pub(super) key: Key,
-    pub(super) change: http::Result<Option<Change>>,
-    /// As it was when the run began.
-    pub(super) comment: Option<OwnComment>,
-    /// The tests that have failed on this commit, those of earlier attempts first.
-    pub(super) failed: Vec<Digest>,
-}
-
-impl Target {
-    /// Lets the comment remember these failures for the next attempt.
-    pub fn remembering(mut self, evidence: &Evidence, failures: &[Failure]) -> Self {
-        let keys = failures
-            .iter()
-            .filter_map(|failure| evidence.key(failure.case));
-        let digests = keys.map(|key| key.digest());
-        self.failed.extend(digests.take(Stamp::MAX_FAILED));
-        self
-    }
 }
 
 impl<'a> Session<'a> {

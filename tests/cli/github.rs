@@ -4,6 +4,7 @@ mod attempts;
 mod baselines;
 mod callers;
 mod changes;
+mod page;
 mod setup;
 mod waiting;
 
@@ -171,7 +172,7 @@ fn each_event_finds_its_pull_request_and_its_diff() {
         );
         assert_eq!(seen, (comments, has_diff, None), "{}", step.event);
         assert_eq!(
-            server.state().api.artifacts.len(),
+            server.artifacts("debrief-baseline").len(),
             usize::from(step.event == "push")
         );
     }
@@ -475,7 +476,8 @@ fn an_unusable_artifact_is_one_line_and_forgives_nothing() {
     ];
     for (spoil, words) in faults {
         let server = server();
-        server.run(&testing(red()), &Step::push('1'));
+        let only_the_baseline = Step::push('1').with("INPUT_HTML", "false");
+        server.run(&testing(red()), &only_the_baseline);
         spoil(&mut server.state().api.artifacts[0]);
         server
             .run(&testing(red()), &step().with("INPUT_FAIL-ON", "new"))
@@ -507,5 +509,5 @@ fn a_run_that_cannot_be_trusted_is_no_baseline() {
         .run(&testing("<testsuite>".into()), &Step::push('1'))
         .run
         .is("error");
-    assert!(server.state().api.artifacts.is_empty());
+    assert!(server.artifacts("debrief-baseline").is_empty());
 }

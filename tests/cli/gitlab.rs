@@ -201,3 +201,12 @@ fn a_test_that_passes_on_a_retry_of_its_job_is_flaky() {
     let run = server.run(&testing(junit(&[pass("totals")])), &retry, &[]);
     assert_eq!(run.is("pass").count("flaky"), 1);
 }
+
+#[test]
+fn the_note_links_to_the_page_among_the_jobs_artifacts() {
+    let server = server();
+    server.run(&testing(red()), &job(), &["--html"]);
+    let link =
+        "(https://forge.example/acme/shop/-/jobs/5/artifacts/file/debrief-results/report.html)";
+    assert!(server.notes()[0].contains(link), "{}", server.notes()[0]);
+}

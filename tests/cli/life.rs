@@ -70,7 +70,7 @@ fn on_github() {
         assert_eq!(server.run(&workspace, &Step::push(digit)).warning(), None);
     }
     // A fork's pull request, from a branch called `main`, uploads a baseline that would forgive the break.
-    let mut planted = server.state().api.artifacts[3].clone();
+    let mut planted = server.artifacts("debrief-baseline").remove(3);
     (planted.run["head_repository_id"], planted.run["head_sha"]) = (2.into(), sha('3').into());
     server.state().api.artifacts.push(planted);
 
@@ -108,7 +108,7 @@ fn on_github() {
         .run
         .is("pass");
     insta::assert_snapshot!("github-mended.md", server.comments().concat());
-    assert_eq!(server.state().api.artifacts.len(), 5);
+    assert_eq!(server.artifacts("debrief-baseline").len(), 5);
 }
 
 #[test]

@@ -196,7 +196,7 @@ impl Search<'_> {
 }
 
 pub async fn save(
-    service: &artifact::Service<'_>,
+    service: &artifact::Service,
     key: &str,
     branch: &str,
     folder: &Path,

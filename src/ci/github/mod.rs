@@ -3,9 +3,11 @@
 mod archive;
 mod artifact;
 mod baseline;
+mod downloads;
 mod event;
 mod jobs;
 mod key;
+mod page;
 mod runner;
 mod workflow;
 
@@ -17,8 +19,9 @@ use std::sync::Arc;
 use async_trait::async_trait;
 
 use event::Event;
+use page::PageUpload;
 
-use super::interface::{Checkout, Ci, Job, Key, NoBaseline, NotStored, Output, Permission};
+use super::interface::{Checkout, Ci, Job, Key, NoBaseline, NotStored, Output, Permission, Upload};
 use crate::env::Env;
 use crate::host::github::{Access, Api, GitHub};
 use crate::host::{Change, Host};
@@ -35,7 +38,7 @@ pub struct Actions<'a> {
     job: Job,
     host: GitHub,
     /// A `run:` step gets no credentials for it.
-    artifacts: Option<artifact::Service<'a>>,
+    artifacts: Option<artifact::Service>,
 }
 
 impl<'a> Actions<'a> {
@@ -210,6 +213,17 @@ impl Ci for Actions<'_> {
             });
         }
         baseline::save(service, &key.name, branch, folder).await
+    }
+
+    async fn start_page_upload(&self, key: &Key) -> Result<Option<Box<dyn Upload>>, NotStored> {
+        let (Some(service), Some(run_url)) = (&self.artifacts, &self.job.url) else {
+            return Ok(None);
+        };
+        // Legs may share a key, and steps of one job may not.
+        let job = format!("{}\n{}", key.name, self.job.name);
+        let checkout = &self.checkout.folder;
+        let upload = PageUpload::start(service, self.env, checkout, run_url, &job).await?;
+        Ok(Some(Box::new(upload)))
     }
 
     fn write_summary(

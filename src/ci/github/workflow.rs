@@ -11,6 +11,7 @@ use crate::files;
 const MAX_BYTES: usize = 1 << 20;
 const MAX_DEPTH: usize = 32;
 
+/// Or a composite action, which has steps too.
 pub struct Workflow(Yaml);
 
 /// The file that started this run, from `acme/shop/.github/workflows/ci.yml@refs/heads/main`.
@@ -36,15 +37,27 @@ impl Workflow {
         documents.into_iter().next().map(Self)
     }
 
-    /// Each with its id.
-    pub fn jobs(&self) -> impl Iterator<Item = (&str, &Yaml)> {
-        let jobs = self.0["jobs"].as_hash().into_iter().flatten();
-        jobs.filter_map(|(id, job)| Some((id.as_str()?, job)))
+    fn jobs(&self) -> impl Iterator<Item = &Yaml> {
+        let jobs = self.0["jobs"].as_hash();
+        jobs.into_iter().flat_map(|jobs| jobs.values())
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = &Yaml> {
+        let owners = self.jobs().chain([&self.0["runs"]]);
+        owners.filter_map(|owner| owner["steps"].as_vec()).flatten()
+    }
+
+    /// Whether it starts when the workflow of this name ends.
+    pub fn follows(&self, name: &str) -> bool {
+        match &self.0["on"]["workflow_run"]["workflows"] {
+            Yaml::Array(names) => names.iter().any(|listed| listed.as_str() == Some(name)),
+            single => single.as_str() == Some(name),
+        }
     }
 
     /// The reusable workflows that its jobs call.
     pub fn calls(&self) -> impl Iterator<Item = &str> {
-        self.jobs().filter_map(|(_, job)| job["uses"].as_str())
+        self.jobs().filter_map(|job| job["uses"].as_str())
     }
 
     pub fn job_name(&self, id: &str) -> Option<&str> {

@@ -193,6 +193,18 @@ impl Ci for Pipeline<'_> {
         overwritten::find(&self.host.api, self.earlier_jobs().await, &reports).await
     }
 
+    fn kept_file_url(&self, file: &Path) -> Option<String> {
+        let path = self.in_artifacts(file)?;
+        if path.starts_with("..") {
+            return None;
+        }
+        let job = self.job.url.as_ref()?;
+        Some(format!(
+            "{job}/artifacts/file/{}",
+            jobs::encoded_path(&path)
+        ))
+    }
+
     fn why_reports_may_be_missing(&self) -> Option<&'static str> {
         self.gathers().then_some(
             "An earlier job's files arrive only if they are under artifacts:paths, with when: \

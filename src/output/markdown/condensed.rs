@@ -34,14 +34,21 @@ struct Condensed<'a> {
     named: Vec<CauseValues<'a>>,
     /// Failed cases that neither list accounts for.
     left_out: usize,
+    /// The link to `report.html`, once it is published.
+    page_url: Option<&'a str>,
 }
 
 /// The fullest report that fits. Whole items are dropped, the least useful first, and counted.
-pub fn condensed(view: &View, templates: &Templates, budget: Budget) -> Result<String> {
+pub fn condensed(
+    view: &View,
+    templates: &Templates,
+    budget: Budget,
+    page_url: Option<&str>,
+) -> Result<String> {
     let _watch = templates.watch(0);
     let mut items = budget.items;
     loop {
-        let text = templates.render("comment.md.j2", &Condensed::new(view, items))?;
+        let text = templates.render("comment.md.j2", &Condensed::new(view, items, page_url))?;
         if text.len() <= budget.bytes {
             return Ok(text);
         }
@@ -53,7 +60,7 @@ pub fn condensed(view: &View, templates: &Templates, budget: Budget) -> Result<S
 }
 
 impl<'a> Condensed<'a> {
-    fn new(view: &'a View, items: usize) -> Self {
+    fn new(view: &'a View, items: usize, page_url: Option<&'a str>) -> Self {
         // Lists go before explanations do: the last item is the first failure alone.
         let rows = if items > 1 { items } else { 0 };
         let mut entries = Entry::all(view);
@@ -73,6 +80,7 @@ impl<'a> Condensed<'a> {
             ),
             explained,
             named,
+            page_url,
             left_out: entries.map(|entry| entry.cases()).sum(),
         }
     }

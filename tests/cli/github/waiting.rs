@@ -13,13 +13,33 @@ fn a_pull_request_with_a_baseline_and_a_comment_waits_five_round_trips() {
         4, // The merge's parents, the baselines, the comments and the token's user.
         2, // The diff, and where the baseline is.
         1, // The baseline.
-        2, // The comment as it is now, and the head's line numbers.
-        1, // The edit.
+        1, // The comment as it is now.
+        2, // The edit, and the head's line numbers.
     ];
-    let finished = server.in_rounds(&rounds, || server.run(&testing(red()), &step().in_run(101)));
+    let step = step().in_run(101).with("INPUT_HTML", "false");
+    let finished = server.in_rounds(&rounds, || server.run(&testing(red()), &step));
     assert_eq!(finished.run.failure("change"), "new");
     assert_eq!(finished.run.ratio("patch"), [1, 2]);
     assert_eq!(verdicts(&server), ["Fail:"]);
+}
+
+#[test]
+fn with_the_page_it_waits_seven() {
+    let server = server();
+    server.run(&testing(green()), &Step::push('1'));
+    server.run(&testing(green()), &step());
+    let rounds = [
+        5, // As above, and the page's address.
+        2, // The diff, and where the baseline is.
+        1, // The baseline.
+        1, // The page.
+        1, // The list of its blocks.
+        2, // Its id, and the comment as it is now.
+        2, // The edit, and the head's line numbers.
+    ];
+    let finished = server.in_rounds(&rounds, || server.run(&testing(red()), &step().in_run(101)));
+    assert_eq!(finished.run.failure("change"), "new");
+    assert!(server.comments()[0].contains("/runs/101/artifacts/"));
 }
 
 #[test]

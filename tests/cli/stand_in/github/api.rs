@@ -35,6 +35,8 @@ pub struct GitHub {
 pub struct Artifact {
     pub name: String,
     pub run: Value,
+    /// What it was created with.
+    pub options: Value,
     /// Blocks that no list has committed yet.
     blocks: Vec<u8>,
     pub archive: Vec<u8>,
@@ -221,6 +223,7 @@ impl GitHub {
         self.artifacts.push(Artifact {
             name: body["name"].as_str().unwrap().into(),
             run: self.running.clone(),
+            options: body.clone(),
             ..Artifact::default()
         });
         let address = signed(storage, self.artifacts.len() - 1);
