@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::view::Image;
 
-/// Higher levels take twice the time for a tenth less.
+/// Low, because every CI job pays for the time.
 const LEVEL: u32 = 2;
 
 #[derive(Serialize)]

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::address;
-use crate::model::{Ratio, Sbom};
+use crate::model::Ratio;
 use crate::text::{counted, grouped};
 use crate::view::{View, phrases};
 
@@ -16,12 +16,18 @@ pub struct Tile {
     ratio: Option<Ratio>,
     remark: String,
     has_failures: bool,
+    misses_gate: bool,
 }
 
 pub fn of(view: &View) -> Vec<Tile> {
-    let dependencies = view.sbom.as_ref().map(dependencies);
-    let tiles = [tests(view), coverage(view), patch(view), dependencies];
+    let tiles = [tests(view), coverage(view), patch(view), dependencies(view)];
     tiles.into_iter().flatten().collect()
+}
+
+/// A component's own gates are in the table of components.
+fn misses(view: &View, names: &[&str]) -> bool {
+    let mut gates = view.verdict.gates.iter();
+    gates.any(|gate| !gate.passed && gate.scope.is_none() && names.contains(&gate.name))
 }
 
 fn tests(view: &View) -> Option<Tile> {
@@ -36,6 +42,7 @@ fn tests(view: &View) -> Option<Tile> {
         ratio: Ratio::new(summary.passed as u64, ran as u64).measured(),
         remark: phrases::counts(&summary).join(", "),
         has_failures: summary.failed > 0,
+        misses_gate: misses(view, &["max-lost-tests"]),
     })
 }
 
@@ -57,6 +64,10 @@ fn coverage(view: &View) -> Option<Tile> {
         aside: phrases::movement(before, lines),
         ratio: Some(lines),
         remark,
+        misses_gate: misses(
+            view,
+            &["min-coverage", "min-branch-coverage", "max-coverage-drop"],
+        ),
         ..Tile::default()
     })
 }
@@ -76,16 +87,19 @@ fn patch(view: &View) -> Option<Tile> {
             .map(|_| "partial".into()),
         ratio: Some(lines),
         remark: format!("{} of {changed}", grouped(lines.covered)),
+        misses_gate: misses(view, &["min-patch-coverage"]),
         ..Tile::default()
     })
 }
 
-fn dependencies(sbom: &Sbom) -> Tile {
-    Tile {
+fn dependencies(view: &View) -> Option<Tile> {
+    let sbom = view.sbom.as_ref()?;
+    Some(Tile {
         label: "Packages",
         address: "#/dependencies".into(),
         figure: grouped(sbom.packages.len()),
         remark: phrases::findings(sbom),
+        misses_gate: misses(view, &["fail-on-severity", "deny-license"]),
         ..Tile::default()
-    }
+    })
 }

@@ -11,7 +11,7 @@ import { menu, searchBox, searchFor, segments } from "./filters.js";
 import { counted, fraction, grouped, percent } from "./format.js";
 import { bar, tags } from "./parts.js";
 import { sourceView } from "./source.js";
-import { gapStepper } from "./stepper.js";
+import { firstGapButton, gapStepper } from "./stepper.js";
 import { buildTree, treeRows } from "./tree.js";
 
 /** With up to this many files, every folder starts open. */
@@ -37,6 +37,7 @@ export async function openCoverage(root) {
   const explorer = new Explorer(root, {
     label: "Files",
     filters: fileFilters(files),
+    action: firstGapButton(files, linesOf),
     head: treeHead(),
     rowRems: 2.125,
     items(query) {

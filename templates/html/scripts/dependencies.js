@@ -8,7 +8,7 @@ import { element, link, webLink } from "./dom.js";
 import { Explorer } from "./explorer.js";
 import { searchBox, searchFor, segments, tally } from "./filters.js";
 import { counted, grouped } from "./format.js";
-import { fields, section, tags } from "./parts.js";
+import { fields, linkSection, tags } from "./parts.js";
 
 const NO_LICENSE = "No licence stated";
 
@@ -109,12 +109,9 @@ function packageKey({ purl, label }) {
  * @param {{ key: string, title: string, remark: Child }[]} targets
  */
 function entryLinks(heading, targets) {
-  const list = element("div", "links");
-  for (const { key, title, remark } of targets) {
-    const parts = [element("span", "", title), element("span", "", remark)];
-    list.append(link(addressWith({ open: key }), "", ...parts));
-  }
-  return targets.length > 0 && section(heading, list);
+  return linkSection(heading, targets, ({ key, title, remark }) =>
+    link(addressWith({ open: key }), "", element("span", "", title), element("span", "", remark)),
+  );
 }
 
 /**

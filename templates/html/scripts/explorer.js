@@ -14,6 +14,7 @@ const SPARE_ROWS = 8;
  * @typedef {object} Contents
  * @property {string} label
  * @property {Filter[]} filters
+ * @property {HTMLElement} [action] Stands beside the filters while nothing is chosen.
  * @property {HTMLElement} [head] The titles of the list's columns.
  * @property {number} rowRems
  * @property {(query: URLSearchParams) => Item[]} items Those that the filters let through.
@@ -45,13 +46,13 @@ export class Explorer {
    * @param {Contents<Item>} contents
    */
   constructor(root, contents) {
-    const { label, filters, head, rowRems } = contents;
+    const { label, filters, action, head, rowRems } = contents;
     this.#root = root;
     this.#contents = contents;
     this.#list = new VirtualList({ label, rowRems, margin: SPARE_ROWS });
     this.#caption.role = "status";
     this.#detail.tabIndex = -1;
-    const controls = element("div", "filters", ...filters.map((filter) => filter.element));
+    const controls = element("div", "filters", ...filters.map((filter) => filter.element), action);
     const index = element("div", "index", controls, head, this.#list.element, this.#caption);
     index.addEventListener("keydown", (event) => this.#onKey(event));
     root.classList.add("explorer");

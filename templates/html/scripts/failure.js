@@ -5,9 +5,7 @@ import { address, addressWith } from "./address.js";
 import { blockText } from "./blocks.js";
 import { button, element, icon, link, webLink } from "./dom.js";
 import { counted } from "./format.js";
-import { command, fields, recordStrip, section, tags } from "./parts.js";
-
-const SIBLINGS_AT_A_TIME = 20;
+import { command, fields, linkSection, recordStrip, section, tags } from "./parts.js";
 
 /** @type {Record<string, string | undefined>} */
 const LINE_MARKS = { "+": "added", "-": "removed", ">": "pointed" };
@@ -55,7 +53,7 @@ function sides({ expectation, observed, twoSided }) {
   return element(
     "dl",
     "sides",
-    element("dt", "", "Expected"),
+    element("dt", "", "Expectation"),
     element("dd", twoSided ? "expected" : "sentence", expectation),
     element("dt", "", "Observed"),
     element("dd", "observed", observed),
@@ -99,7 +97,14 @@ function markedLines(text, caption) {
 
 /** @param {Attachment} attachment */
 function attachmentFigure({ name, viewer, omission, image }) {
-  const caption = element("figcaption", "", icon("file"), " ", element("code", "", name), omission && ` ${omission}`);
+  const caption = element(
+    "figcaption",
+    "",
+    icon("file"),
+    " ",
+    element("code", "", name),
+    omission && ` ${omission}`,
+  );
   if (image === undefined) {
     return element("figure", "", caption, viewer && command(viewer));
   }
@@ -117,19 +122,11 @@ function attachmentFigure({ name, viewer, omission, image }) {
  * @param {number} current
  */
 function siblings({ tests }, current) {
-  const list = element("div", "links");
-  const more = button("control", showMore, "Show more");
-
-  function showMore() {
-    const shown = list.childElementCount;
-    for (const { failure, id, observed } of tests.slice(shown, shown * 2 + SIBLINGS_AT_A_TIME)) {
-      const parts = [element("span", "", id), element("code", "", observed)];
-      const row = link(addressWith({ failure }), "", ...parts);
-      row.ariaCurrent = String(failure === current);
-      list.append(row);
-    }
-    more.hidden = list.childElementCount === tests.length;
-  }
-  showMore();
-  return section(`${counted(tests.length, "test")} with this cause`, list, more);
+  const heading = `${counted(tests.length, "test")} with this cause`;
+  return linkSection(heading, tests, ({ failure, id, observed }) => {
+    const parts = [element("span", "", id), element("code", "", observed)];
+    const row = link(addressWith({ failure }), "", ...parts);
+    row.ariaCurrent = String(failure === current);
+    return row;
+  });
 }

@@ -5,6 +5,7 @@
 import { button, element, icon } from "./dom.js";
 import { counted } from "./format.js";
 
+const FIRST_LINKS = 20;
 const COPIED_MILLISECONDS = 1500;
 
 /** @type {Record<Outcome, string>} */
@@ -33,7 +34,7 @@ export function tags(names = []) {
   if (names.length === 0) {
     return null;
   }
-  const made = names.map((name) => element("span", name === "new" ? "tag new" : "tag", name));
+  const made = names.map((name) => element("span", name === "new" ? "tag urgent" : "tag", name));
   return element("span", "tags", ...made);
 }
 
@@ -69,6 +70,28 @@ export function fields(rows) {
  */
 export function section(heading, ...children) {
   return element("section", "", element("h3", "", heading), ...children);
+}
+
+/**
+ * A section that lists links. A long list starts with a few, and doubles on request.
+ * @template Item
+ * @param {string} heading
+ * @param {Item[]} items
+ * @param {(item: Item) => HTMLElement} makeLink
+ */
+export function linkSection(heading, items, makeLink) {
+  const list = element("div", "links");
+  const more = button("control", showMore, "Show more");
+
+  function showMore() {
+    const shown = list.childElementCount;
+    for (const item of items.slice(shown, Math.max(2 * shown, FIRST_LINKS))) {
+      list.append(makeLink(item));
+    }
+    more.hidden = list.childElementCount === items.length;
+  }
+  showMore();
+  return items.length > 0 && section(heading, list, more);
 }
 
 /**

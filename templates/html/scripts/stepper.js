@@ -4,7 +4,7 @@
 // neither, they are the uncovered lines of the open file.
 
 /** @import { FileEntry, FileLines } from "./types.js" */
-import { amendAddress, currentAddress, numberIn } from "./address.js";
+import { addressWith, amendAddress, currentAddress, numberIn } from "./address.js";
 import { button, element } from "./dom.js";
 
 /**
@@ -36,6 +36,22 @@ export async function gapStepper(files, file, linesOf) {
 
   const label = withGaps.length > 0 ? "Next uncovered change" : "Next uncovered line";
   return element("p", "stepper", keyButton("Previous", "p", previous), keyButton(label, "n", next));
+}
+
+/**
+ * The way in, while no file is open.
+ * @param {FileEntry[]} files
+ * @param {(file: FileEntry) => Promise<FileLines>} linesOf
+ */
+export function firstGapButton(files, linesOf) {
+  const file = files.find((other) => other.hasGaps);
+  if (!file) {
+    return undefined;
+  }
+  return keyButton("First uncovered change", "n", async () => {
+    const [line] = gapStarts(await linesOf(file));
+    location.assign(addressWith({ file: file.path, line }));
+  });
 }
 
 /**
