@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{CaseId, Evidence, Outcome, PlacedSuite};
+use crate::model::{CaseId, Evidence, Outcome, PlacedSuite, Spread};
 use crate::paths;
 
 const SEPARATORS: [char; 4] = ['/', '-', '_', ' '];
@@ -24,12 +24,6 @@ pub struct Legs {
     pub names: FxHashMap<usize, String>,
     /// For each failure of such a test.
     pub spreads: FxHashMap<CaseId, Spread>,
-}
-
-#[derive(Clone, Default)]
-pub struct Spread {
-    pub fails_on: Vec<String>,
-    pub passes_on: Vec<String>,
 }
 
 pub fn find(evidence: &Evidence) -> Legs {

@@ -18,7 +18,7 @@ pub use reruns::mark_flakes;
 
 use crate::model::{
     CaseId, Changes, Comparison, Diff, Edits, Evidence, Failure, FileStatus, Handover, Input,
-    Precedent, Records, RunRecord, Standing,
+    Precedent, Records, RunRecord, Spread, Standing,
 };
 use crate::repo::{self, Repo};
 use crate::stored::Baseline;
@@ -143,7 +143,7 @@ fn standings(
     diff: Option<&Diff>,
     baseline: Option<&Baseline>,
     mut precedents: FxHashMap<CaseId, Precedent>,
-    mut spreads: FxHashMap<CaseId, legs::Spread>,
+    mut spreads: FxHashMap<CaseId, Spread>,
 ) -> FxHashMap<CaseId, Standing> {
     let records = Records::new(baseline.map(|baseline| &baseline.history));
     let standings = failures.iter().map(|failure| {
@@ -154,15 +154,15 @@ fn standings(
             .map(|location| &location.path)
             .chain(&explanation.test_file);
         let record = records.of(evidence.case(failure.case).0, &failure.id);
-        let spread = spreads.remove(&failure.case).unwrap_or_default();
         let standing = Standing {
             precedent: precedents.remove(&failure.case),
             flakiness: record.and_then(|record| record.flakiness()),
             in_changed_code: diff.is_some_and(|diff| places.any(|path| diff.edits(path))),
-            fails_on: spread.fails_on,
-            passes_on: spread.passes_on,
+            spread: spreads.remove(&failure.case).map(Box::new),
         };
         (failure.case, standing)
     });
-    standings.collect()
+    standings
+        .filter(|(_, standing)| *standing != Standing::default())
+        .collect()
 }

@@ -24,7 +24,7 @@ pub struct Comparison {
     /// With a diff and coverage.
     pub patch: Option<Patch>,
     pub changes: Input<Changes>,
-    /// Of each failed case.
+    /// Of each failed case of which there is something to say.
     pub standings: FxHashMap<CaseId, Standing>,
     /// The vulnerability ids and licences that the baseline lacks for a package, by its index.
     pub new_in_packages: FxHashSet<(usize, String)>,
@@ -57,13 +57,19 @@ pub struct Handover {
 }
 
 /// How a failure stands to the baseline, the diff and its test's other legs.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Standing {
     /// `None` with no baseline.
     pub precedent: Option<Precedent>,
     pub flakiness: Option<Flakiness>,
     pub in_changed_code: bool,
-    /// Both are empty for a test that ran on one leg.
+    /// `None` for a test that ran on one leg.
+    pub spread: Option<Box<Spread>>,
+}
+
+/// The legs of a failed test, by name.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Spread {
     pub fails_on: Vec<String>,
     pub passes_on: Vec<String>,
 }

@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 
 use super::about::About;
 use super::blank::blank_fields;
-use crate::model::{CaseId, Cause, Explanation, Failure, Flakiness, Location, Precedent, Standing};
+use crate::model::{
+    CaseId, Cause, Explanation, Failure, Flakiness, Location, Precedent, Spread, Standing,
+};
 use crate::text::{shorten, some_of};
 use crate::verdict::Quarantined;
 
@@ -39,7 +41,7 @@ impl FailureView {
     /// Its legs, and how it stands to the baseline, the quarantine and the diff, in a few words each.
     pub fn tags(&self) -> Vec<String> {
         let standing = &self.standing;
-        let mut tags = Vec::from_iter(legs(standing));
+        let mut tags = Vec::from_iter(standing.spread.as_deref().map(legs));
         tags.extend(
             standing
                 .precedent
@@ -115,20 +117,19 @@ impl FailureView {
 }
 
 fn legs(
-    Standing {
+    Spread {
         fails_on,
         passes_on,
-        ..
-    }: &Standing,
-) -> Option<String> {
+    }: &Spread,
+) -> String {
     let failing = some_of(fails_on, NAMED_LEGS);
-    match (fails_on.len(), passes_on.len()) {
-        (0, _) => None,
-        (_, 0) => Some(format!("on {failing}")),
-        _ => Some(format!(
+    if passes_on.is_empty() {
+        format!("on {failing}")
+    } else {
+        format!(
             "only on {failing}; passes on {}",
             some_of(passes_on, NAMED_LEGS)
-        )),
+        )
     }
 }
 

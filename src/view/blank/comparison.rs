@@ -5,14 +5,18 @@ use rustc_hash::FxHashMap;
 use super::fields::{Blank, blank_fields};
 use crate::model::{
     Absences, Changes, CoverageChanges, DependencyChanges, FileChange, Handover, History, Leg,
-    LostCoverage, Partial, Patch, PatchFile, Precedent, Skip, Slowdown, Standing, StoredCase,
-    StoredComponent, StoredSuite, TestChanges, TestRecord,
+    LostCoverage, Partial, Patch, PatchFile, Precedent, Skip, Slowdown, Spread, Standing,
+    StoredCase, StoredComponent, StoredSuite, TestChanges, TestRecord,
 };
 use crate::secrets::Secrets;
 
 blank_fields!(Patch { files, partial } no_text { lines });
 blank_fields!(PatchFile { path, component } no_text { lines, uncovered, is_loaded });
-blank_fields!(Standing { precedent, fails_on, passes_on } no_text { flakiness, in_changed_code });
+blank_fields!(Standing { precedent, spread } no_text { flakiness, in_changed_code });
+blank_fields!(Spread {
+    fails_on,
+    passes_on
+});
 blank_fields!(Changes {
     commit,
     components,
