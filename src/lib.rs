@@ -26,6 +26,7 @@ pub mod model;
 mod output;
 mod paths;
 mod platform;
+mod prepare;
 pub mod readers;
 mod repo;
 mod secrets;
@@ -35,6 +36,7 @@ mod text;
 mod trial;
 mod verdict;
 mod view;
+mod write_up;
 
 use std::ffi::OsString;
 
@@ -43,10 +45,10 @@ use anyhow::Result;
 use compare::Base;
 use env::Env;
 pub use explain::Explainer;
-use model::{Ending, Problem, RunRecord, Status};
-use output::markdown::Templates;
+use model::{Ending, RunRecord, Status};
 pub use output::results::schema as results_schema;
 use platform::Platform;
+use prepare::Prepared;
 use repo::Filters;
 pub use repo::Repo;
 pub use secrets::Secrets;
@@ -98,89 +100,67 @@ fn run(settings: &Settings, env: &Env, secrets: &Secrets) -> Result<u8> {
     let repo = Repo::open(&settings.root).with_filters(filters);
     let secrets = &secrets.sparing(repo.own_names());
     let platform = Platform::detect(env, settings, &repo)?;
-    let (fetched, collected) = platform.fetch_during(|| collect::read(settings, &repo, secrets));
-    let about = about::about(settings, env, &repo, fetched.job.as_ref())?;
-    let ending = ending.or(fetched.ending);
-    let evidence = platform.audit(collected?.finish(ending.as_ref(), about.commit.as_deref()));
-    let packages = evidence.sbom.iter().flat_map(|sbom| &sbom.packages);
-    let secrets = &secrets.sparing(packages.map(|package| &*package.name));
-    let diff = fetched
-        .diff
-        .and_then(|diff| diff::place(diff, &repo, settings.diff.is_some()));
-    let evidence = compare::mark_flakes(evidence, &fetched.failed_earlier);
-    let (evidence, carried) =
-        compare::carry_forward(evidence, fetched.baseline.found(), diff.found(), &repo);
+    let run = prepare::prepare(settings, env, &repo, &platform, ending)?;
+    let Prepared {
+        about,
+        evidence,
+        trusts_source,
+        ..
+    } = run;
+    let secrets = &secrets.sparing(evidence.package_names());
 
-    let trusts_source = repo
-        .head_commit()
-        .is_none_or(|head| about.commit == Some(head));
+    let diff = run.diff.found();
     let explainer = Explainer {
         repo: &repo,
         secrets,
-        diff: diff.found(),
+        diff,
         trusts_source,
     };
     let failures = explainer.failures(&evidence);
     let causes = explain::group(&evidence, &failures);
-    let target = fetched
+    let target = run
         .target
         .map(|target| target.remembering(&evidence, &failures));
+
     let base = Base {
-        diff: &diff,
-        baseline: &fetched.baseline,
-        carried,
+        diff: &run.diff,
+        baseline: &run.baseline,
+        carried: run.carried,
     };
-    let run = RunRecord::at(about.commit.clone(), about.time);
-    let comparison = compare::compare(&evidence, &failures, base, &repo, run);
+    let record = RunRecord::at(about.commit.clone(), about.time);
+    let comparison = compare::compare(&evidence, &failures, base, &repo, record);
+
     let facts = Facts {
         evidence: &evidence,
         failures: &failures,
         comparison: &comparison,
-        ending: ending.as_ref(),
-        is_in_ci: fetched.job.is_some() || env.is_true("CI"),
+        ending: run.ending.as_ref(),
+        is_in_ci: target.is_some() || env.is_true("CI"),
     };
-    let mut verdict = verdict::judge(&facts, &Policy::new(settings, about.time));
-    let mut view = View::new(
-        about,
-        evidence,
-        (failures, causes),
-        comparison,
-        &verdict,
-        secrets,
-    );
+    let verdict = verdict::judge(&facts, &Policy::new(settings, about.time));
 
+    let mut view = View::new(
+        about, evidence, failures, causes, comparison, &verdict, secrets,
+    );
     if settings.html {
-        let wanted = settings.html_source.unwrap_or(match fetched.job {
-            Some(_) => HtmlSource::Changed,
-            None => HtmlSource::All,
-        });
-        let embeds = embed::read(&view, &repo, wanted, trusts_source);
+        let usual = if target.is_some() {
+            HtmlSource::Changed
+        } else {
+            HtmlSource::All
+        };
+        let embeds = embed::read(
+            &view,
+            &repo,
+            settings.html_source.unwrap_or(usual),
+            trusts_source,
+        );
         view = view.with_embeds(embeds, secrets);
     }
-
-    let replaced = settings
-        .templates
-        .as_ref()
-        .map(|folder| trial::templates(folder, &view));
-    let templates = match replaced {
-        Some(Ok(templates)) => templates,
-        Some(Err(fault)) => {
-            verdict = verdict.with_error(fault);
-            view = view.with_verdict(&verdict, secrets);
-            Templates::new(None)?
-        }
-        None => Templates::new(None)?,
-    };
-    if let Err(fault) = output::write(&view, &templates, settings) {
-        let fault = format!("{fault:#}");
-        verdict = verdict.with_error(Problem::OutputUnwritten { fault });
-        view = view.with_verdict(&verdict, secrets);
-        // The terminal and the forge tell of the fault, even if no file can.
-        let _ = output::write_what_can_be(&view, &templates, settings);
-    }
-    console::print(&output::terminal::render(&view), env);
-    platform.publish(target, &view, &templates, secrets);
+    let written = write_up::write_up(verdict, view, settings, secrets)?;
+    console::print(&output::terminal::render(&written.view), env);
+    platform.publish(target, &written.view, &written.templates, secrets);
+    let exit_code = written.verdict.exit_code();
     // The process is about to end, and freeing a million cases one by one takes time.
-    std::mem::forget((view, fetched.baseline, repo));
-    Ok(verdict.exit_code())
+    std::mem::forget((written, run.baseline, repo));
+    Ok(exit_code)
 }

@@ -27,7 +27,6 @@ use anyhow::Result;
 
 use crate::model::{Ending, Evidence, Kind, Problem};
 use crate::repo::Repo;
-use crate::secrets::Secrets;
 use crate::settings::Settings;
 use problems::Review;
 use read::{Age, Reader, Reading};
@@ -45,11 +44,7 @@ pub struct Collected<'a> {
     readings: Vec<Reading>,
 }
 
-pub fn read<'a>(
-    settings: &'a Settings,
-    repo: &'a Repo,
-    _secrets: &Secrets,
-) -> Result<Collected<'a>> {
+pub fn read<'a>(settings: &'a Settings, repo: &'a Repo) -> Result<Collected<'a>> {
     let reader = Reader::new(repo, settings.retries);
     let search_and_read = || {
         let (head_time, search) =

@@ -40,6 +40,11 @@ impl Evidence {
         placed.key(case)
     }
 
+    pub fn package_names(&self) -> impl Iterator<Item = &str> {
+        let packages = self.sbom.iter().flat_map(|sbom| &sbom.packages);
+        packages.map(|package| package.name.as_str())
+    }
+
     pub fn line_coverage(&self) -> Option<Ratio> {
         self.coverage.as_ref()?.totals.lines.measured()
     }

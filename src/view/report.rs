@@ -57,7 +57,8 @@ impl View {
     pub fn new(
         about: About,
         evidence: Evidence,
-        (failures, causes): (Vec<Failure>, Vec<Cause>),
+        failures: Vec<Failure>,
+        causes: Vec<Cause>,
         comparison: Comparison,
         verdict: &Verdict,
         secrets: &Secrets,
