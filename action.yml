@@ -21,7 +21,7 @@ inputs:
   reports:
     description: "Files, folders or globs to read. By default, the current folder is searched (report, one on each line)."
   root:
-    description: "What the outputs' paths are relative to. By default the git work tree, else the current folder (dir)."
+    description: "What the outputs' paths are relative to. By default the top of the git checkout, else the current folder (dir)."
   config:
     description: "The settings file. By default debrief.toml in the root, if it is there (file)."
   exclude:
@@ -39,7 +39,7 @@ inputs:
   html:
     description: "Also write report.html, the whole run in one page (true or false)."
   html-source:
-    description: "Whose source report.html holds. By default `changed` on a forge, else `all` (changed, all, none)."
+    description: "Whose source report.html holds. By default `changed` on GitHub and GitLab, else `all` (changed, all, none)."
   timestamp:
     description: "Also keep a copy of latest.md, named after the time (true or false)."
   debug:
@@ -47,31 +47,31 @@ inputs:
   include-passing:
     description: "List passing tests in latest.md too (true or false)."
   title:
-    description: "The report's heading (text)."
+    description: "The heading of latest.md (text)."
   project:
-    description: "The project's name in the report. By default the repository's (name)."
+    description: "The project's name in the results. By default the repository's (name)."
   templates:
     description: "A folder of templates that replace the built-in ones of the same name (dir)."
   test-root:
     description: "Tests are grouped by their folder below this one. By default the root (dir)."
   retries:
-    description: "Take a repeated id within a report for a retry: the last attempt counts (true or false)."
+    description: "Take a repeated test for a retry, and count its last attempt (true or false)."
   allow-empty:
-    description: "No report, or no test case, is not an error (true or false)."
+    description: "Do not count it as an error if there is no report, or no test (true or false)."
   expect-reports:
     description: "Fewer distinct test reports than this is an error (n)."
   test-outcome:
     description: "How the test step ended. Anything but success, with no failed test, is an error (success, failure, cancelled, skipped)."
   strict:
-    description: "Any validation issue is an error (true or false)."
+    description: "Make every validation issue, such as two tests with one id, an error (true or false)."
   skip-validation:
     description: "Do not check test ids, and leave validation issues out (true or false)."
   fail-on:
-    description: "Which outcomes set the exit code. `new` forgives what the baseline has too (any, new, never)."
+    description: "Which outcomes set the exit code. `new` exits with 0 if the base branch has the same failures (any, new, never)."
   diff:
-    description: "The change, as a unified diff; - is standard input. By default the forge is asked (file)."
+    description: "The change, as a unified diff; - is standard input. By default GitHub or GitLab is asked (file)."
   baseline:
-    description: "The output folder of a run on the base branch. By default it is fetched from the forge (dir)."
+    description: "The output folder of a run on the base branch. By default it is fetched from GitHub or GitLab (dir)."
   min-coverage:
     description: "Fail below this percentage of covered lines (percent)."
   min-branch-coverage:
@@ -93,11 +93,11 @@ inputs:
   comment:
     description: "When to comment on the pull or merge request. `on-failure` still turns a red comment green (always, on-failure, never)."
   key:
-    description: "Names the comment and the baseline. By default the workflow, job, system and matrix leg (name)."
+    description: "Tells this job's comment and baseline from other jobs'. By default the workflow, job, system and matrix values (name)."
   upload:
     description: "Let debrief save workflow artifacts of its own (true or false)."
   api-timeout:
-    description: "How long to wait for each answer from the forge (seconds)."
+    description: "How long to wait for each answer from GitHub or GitLab (seconds)."
 
 outputs:
   status:

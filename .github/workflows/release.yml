@@ -1,4 +1,4 @@
-# Releases the version in Cargo.toml, with no secret and no variable. See docs/installing.md.
+# Releases the version in Cargo.toml, with no secret and no variable. See docs/releasing.md.
 name: Release
 
 on:

@@ -46,10 +46,10 @@ catalogue! {
         "A path, folder or glob that you named leads to no report";
 
     RunTooLarge = Error "observe.run_too_large"
-        "The reports together have more than 100,000 files, 5,000,000 cases or 20,000,000 distinct lines. Judge parts of them in separate jobs";
+        "The reports together have [too many files, tests or lines](limits.md). Judge parts of them in separate jobs";
 
     NoTests = Error "observe.no_tests"
-        "The test reports have no case, or no test ran where the baseline's did. Check the runner's filters. If it is expected, set `allow-empty`";
+        "The test reports list no test, or no test ran where the baseline's did. Check the runner's filters. If it is expected, set `allow-empty`";
 
     ReportsMissing = Error "observe.reports_missing"
         "There are fewer distinct test reports than `expect-reports`. A shard probably died; see its log";
@@ -57,7 +57,7 @@ catalogue! {
     Overwritten = Error "observe.report_overwritten"
         "On GitLab, several jobs kept different test reports under one path, and all but one were lost. [Give each job its own folder](recipes.md#gitlab)";
     SilentComponent = Error "observe.component_silent"
-        "A component has tests in the baseline, its code changed, and none of them ran. Its runner probably died. If another job tests it now, add its folder to `exclude`";
+        "A [component](monorepos.md) has tests in the [baseline](baseline.md), its code changed, and none of them ran. Its runner probably died. If another job tests it now, add its folder to `exclude`";
 
     Crashed = Error "run.crashed"
         "A report says that its run crashed, or counts a failure that it does not list. See the runner's log";
@@ -72,7 +72,7 @@ catalogue! {
         "There is a validation issue, and `strict` is on";
 
     Template = Error "report.template"
-        "A template that you replaced is broken. The built-in ones wrote this report";
+        "A template that you replaced is broken. The built-in ones were used instead";
 
     OutputUnwritten = Error "report.unwritten"
         "A file of the output folder cannot be written: the disk is full, the folder is read-only, or a file of that name is not debrief's. The log and the job summary still have the verdict";
@@ -81,19 +81,19 @@ catalogue! {
         "Several tests have one id. Rename them, so that each result can be told from the others";
 
     MissingId = Issue "missing-id"
-        "A case has no name. It counts, but cannot be followed from run to run";
+        "A test has no name. It counts, but cannot be followed from run to run";
 
     QuarantineUnmatched = Issue "quarantine.unmatched"
-        "An entry of the [quarantine](monorepos.md#quarantine) matches no test. Correct it or remove it";
+        "An entry of the [quarantine](baseline.md#quarantine) matches no test. Correct it or remove it";
 
     OutsideRepository = Issue "coverage.outside_repository"
         "Coverage names files that the repository lacks. Check out the sources in this job. Otherwise they are dependencies or generated files, or two files fit one path equally well";
 
     Stale = Issue "observe.report_stale"
-        "Reports of an earlier run were [left out](formats.md#stale-reports). Delete them before the tests run, or keep them out of the cache";
+        "Reports of an earlier run were [left out](search.md#stale-reports). Delete them before the tests run, or keep them out of the cache";
 
     SettingsUnread = Issue "settings.file_unread"
-        "There is a `debrief.toml` below the root, and only the root's is read. Move what it sets there, or name it with `config`";
+        "There is a `debrief.toml` in a subfolder, and only the one at the top is read. Move what it sets there, or name it with `config`";
 
     FileSkipped = Issue "observe.file_skipped"
         "A build folder is a link, so a report behind it would be missed. Name it to have it searched, or `exclude` it";

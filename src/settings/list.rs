@@ -29,7 +29,7 @@ pub struct Settings {
     #[arg(value_name = "REPORT")]
     pub reports: Vec<String>,
 
-    /// What the outputs' paths are relative to. By default the git work tree, else the current folder
+    /// What the outputs' paths are relative to. By default the top of the git checkout, else the current folder
     #[arg(
         long,
         value_name = "DIR",
@@ -70,7 +70,7 @@ pub struct Settings {
     #[arg(long, help_heading = "Output")]
     pub html: bool,
 
-    /// Whose source report.html holds. By default `changed` on a forge, else `all`
+    /// Whose source report.html holds. By default `changed` on GitHub and GitLab, else `all`
     #[arg(
         long,
         value_name = "WHICH",
@@ -91,7 +91,7 @@ pub struct Settings {
     #[arg(long, help_heading = "Output")]
     pub include_passing: bool,
 
-    /// The report's heading
+    /// The heading of latest.md
     #[arg(
         long,
         value_name = "TEXT",
@@ -100,7 +100,7 @@ pub struct Settings {
     )]
     pub title: String,
 
-    /// The project's name in the report. By default the repository's
+    /// The project's name in the results. By default the repository's
     #[arg(long, value_name = "NAME", help_heading = "Output")]
     pub project: Option<String>,
 
@@ -112,11 +112,11 @@ pub struct Settings {
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     pub test_root: Option<PathBuf>,
 
-    /// Take a repeated id within a report for a retry: the last attempt counts
+    /// Take a repeated test for a retry, and count its last attempt
     #[arg(long, help_heading = "Verdict")]
     pub retries: bool,
 
-    /// No report, or no test case, is not an error
+    /// Do not count it as an error if there is no report, or no test
     #[arg(long, help_heading = "Verdict")]
     pub allow_empty: bool,
 
@@ -133,7 +133,7 @@ pub struct Settings {
     )]
     pub test_outcome: Option<StepOutcome>,
 
-    /// Any validation issue is an error
+    /// Make every validation issue, such as two tests with one id, an error
     #[arg(long, help_heading = "Verdict")]
     pub strict: bool,
 
@@ -141,7 +141,7 @@ pub struct Settings {
     #[arg(long, help_heading = "Verdict")]
     pub skip_validation: bool,
 
-    /// Which outcomes set the exit code. `new` forgives what the baseline has too
+    /// Which outcomes set the exit code. `new` exits with 0 if the base branch has the same failures
     #[arg(
         long,
         value_name = "WHICH",
@@ -151,11 +151,11 @@ pub struct Settings {
     )]
     pub fail_on: FailOn,
 
-    /// The change, as a unified diff; - is standard input. By default the forge is asked
+    /// The change, as a unified diff; - is standard input. By default GitHub or GitLab is asked
     #[arg(long, value_name = "FILE", help_heading = "The change")]
     pub diff: Option<PathBuf>,
 
-    /// The output folder of a run on the base branch. By default it is fetched from the forge
+    /// The output folder of a run on the base branch. By default it is fetched from GitHub or GitLab
     #[arg(long, value_name = "DIR", help_heading = "The change")]
     pub baseline: Option<PathBuf>,
 
@@ -210,7 +210,7 @@ pub struct Settings {
     )]
     pub comment: CommentWhen,
 
-    /// Names the comment and the baseline. By default the workflow, job, system and matrix leg
+    /// Tells this job's comment and baseline from other jobs'. By default the workflow, job, system and matrix values
     #[arg(long, value_name = "NAME", help_heading = "Publishing")]
     pub key: Option<String>,
 
@@ -218,7 +218,7 @@ pub struct Settings {
     #[arg(long, default_value = "true", help_heading = "Publishing")]
     pub upload: bool,
 
-    /// How long to wait for each answer from the forge
+    /// How long to wait for each answer from GitHub or GitLab
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = api_timeout, help_heading = "Publishing")]
     pub api_timeout: u64,
 

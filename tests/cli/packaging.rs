@@ -182,12 +182,14 @@ fn the_schemas_are_current() {
 #[test]
 fn the_readme_shows_what_its_command_prints() {
     let readme = project_file("README.md");
-    let arguments: Vec<_> = readme
-        .lines()
-        .find_map(|line| line.strip_prefix("cargo run -q -- "))
-        .unwrap()
-        .split(' ')
-        .collect();
+    assert!(readme.contains("\ncargo run -- --html examples/shop/reports/*\n"));
+    // As the shell expands it.
+    let arguments = [
+        "--html",
+        "examples/shop/reports/junit.xml",
+        "examples/shop/reports/lcov.info",
+        "examples/shop/reports/sbom.cdx.json",
+    ];
     let workspace = Workspace::new();
     std::fs::create_dir(workspace.root.join("examples")).unwrap();
     std::fs::rename(
