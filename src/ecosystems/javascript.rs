@@ -311,6 +311,7 @@ const STOCK_PHRASES: &[&str] = &[
     "Expected element",
     "Expected the element",
     "Expected values to be",
+    "should loosely",
     "If it should pass with deep equality",
     "Timeout: ",
     "Call log:",
@@ -641,7 +642,7 @@ fn sides(message: &Message) -> Option<Sides> {
         .filter(is_whole)
         .or_else(whole)
         .or(told.clone())
-        .or_else(|| node_fields(message.raw).filter(|_| is_node))
+        .or_else(|| is_node.then(|| Some(node_fields(message.raw)?.noting(first_line(body))))?)
 }
 
 /// `Expected $.stamps = 41 to equal 57.` names the place within an object.
@@ -670,13 +671,14 @@ fn node_fields(text: &str) -> Option<Sides> {
     let field =
         |name| labelled::value(text, &[name]).map(|value| value.trim_end_matches(',').to_owned());
     let (expected, actual) = (field("expected")?, field("actual")?);
-    let is_negated = field("operator")
-        .is_some_and(|operator| operator.starts_with("'not") || operator.starts_with("'!"));
-    Some(if is_negated {
-        Sides::condition(format!("not {expected}"), actual)
-    } else {
-        Sides::values(expected, actual)
-    })
+    match field("operator").unwrap_or_default().trim_matches('\'') {
+        // `assert.fail` compares nothing, and leaves both fields undefined.
+        "fail" => None,
+        operator if operator.starts_with("not") || operator.starts_with('!') => {
+            Some(Sides::condition(format!("not {expected}"), actual))
+        }
+        _ => Some(Sides::values(expected, actual)),
+    }
 }
 
 /// `expect(received).not.toBeNull()` as `not to be null`.

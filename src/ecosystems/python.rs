@@ -222,6 +222,7 @@ const SIGNS: &[Sign] = &[
 const STOCK_PHRASES: &[&str] = &[
     "assert ",
     "At index ",
+    "Extra items in",
     "Differences (",
     "Full diff:",
     "Use -v",

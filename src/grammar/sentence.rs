@@ -33,7 +33,9 @@ pub fn expected_to(text: &str) -> Option<Sides> {
         None => (format!("to {claim}"), subject),
     };
     let outcomes = ["{e} but got {o}", "{e}, got {o}", "{e} but {o}"];
-    let told = outcomes.iter().find_map(|pattern| capture(&claim, pattern));
+    // An empty string prints as nothing at all.
+    let told_empty = claim.strip_suffix(" but got").map(|claim| (claim, ""));
+    let told = told_empty.or_else(|| outcomes.iter().find_map(|pattern| capture(&claim, pattern)));
     let is_about_call = [
         "to throw",
         "to be rejected",
