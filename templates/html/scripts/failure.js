@@ -85,7 +85,10 @@ function preformatted(...contents) {
  * @param {string} [caption]
  */
 function markedLines(text, caption) {
-  const lines = text.trimEnd().split("\n");
+  const lines = text
+    .replace(/^\s*\n/, "")
+    .trimEnd()
+    .split("\n");
   const marked = lines.map((line) => element("span", LINE_MARKS[line[0]] ?? "", `${line}\n`));
   return element(
     "figure",
