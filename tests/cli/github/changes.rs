@@ -5,7 +5,8 @@ use serde_json::json;
 use super::setup::{server, step, testing, verdicts};
 use crate::stand_in::github::Step;
 use crate::stand_in::github::{changed, pull};
-use crate::stand_in::{Answer, Fault};
+use crate::stand_in::{Answer, Fault, sha};
+use crate::support::Workspace;
 use crate::support::reports::{fail, green, hunk, junit, lcov, red};
 
 fn push_of_the_head() -> Step {
@@ -14,6 +15,32 @@ fn push_of_the_head() -> Step {
 
 fn gated(step: Step) -> Step {
     step.with("INPUT_MIN-PATCH-COVERAGE", "80")
+}
+
+#[test]
+fn a_checkout_in_a_folder_is_the_root() {
+    let server = server();
+    let workspace = Workspace::with(&[
+        ("app/junit.xml", &green()),
+        ("app/lcov.info", &lcov("a.js", "10")),
+        ("app/a.js", "one\ntwo\n"),
+    ]);
+    for arguments in [["init", "-q"], ["add", "a.js"]] {
+        let mut git = std::process::Command::new("git");
+        let git = git.args(arguments).current_dir(workspace.root.join("app"));
+        assert!(git.env_remove("GIT_DIR").status().unwrap().success());
+    }
+    workspace.file("app/.git/HEAD", sha('3'));
+    let finished = server.run(&workspace, &gated(step()));
+    assert_eq!(finished.run.code, 1, "{}", finished.run.stdout);
+    assert_eq!(finished.outputs["patch-coverage"], "50.00");
+    assert!(workspace.has(&finished.outputs["markdown-file"]));
+    assert!(finished.commands("warning")[0].starts_with("::warning file=a.js,line=2,"));
+    assert!(
+        finished
+            .summary
+            .contains(&format!("/blob/{}/a.js", sha('3')))
+    );
 }
 
 #[test]
