@@ -222,6 +222,8 @@ fn an_unusable_baseline_is_one_line_and_forgives_nothing() {
         ),
     ];
     for (name, content, words) in faults {
+        // debrief would not write over the spoilt file, which it no longer knows for its own.
+        let _ = std::fs::remove_dir_all(workspace.root.join("base"));
         workspace.run(&["--output=base"]);
         workspace.file(&format!("base/{name}"), content);
         run().is("fail").shows(words);
