@@ -202,6 +202,8 @@ fn a_checkout_below_the_workspace_is_the_root_if_it_is_of_the_tested_commit() {
     let workspace = configured("title = 'inside'");
     workspace.track(&["debrief.toml"]);
     git::run(&workspace, &["commit", "-qm", "Start"]);
+    // Written again, since a report older than the commit and its files is stale.
+    workspace.file("junit.xml", green());
     let commit = git::run(&workspace, &["rev-parse", "HEAD"]);
     workspace.file(
         "../event.json",
