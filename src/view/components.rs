@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::phrases;
 use super::report::View;
 use super::verdict::GateView;
 use crate::model::{Ratio, Summary};
@@ -23,9 +24,41 @@ pub struct ComponentView<'a> {
     pub is_silent: bool,
 }
 
+impl<'a> ComponentView<'a> {
+    pub fn name(&self) -> &'a str {
+        phrases::component_name(self.path)
+    }
+
+    /// Whether it is among the reasons that the run did not pass.
+    pub fn needs_a_look(&self) -> bool {
+        let has_failed = !self.is_not_run && self.tests.failed > 0;
+        has_failed || self.is_silent || self.gates.iter().any(|gate| !gate.passed)
+    }
+
+    pub fn gates_met(&self) -> usize {
+        let gates = self.gates.iter();
+        gates.filter(|gate| gate.applied && gate.passed).count()
+    }
+
+    pub fn gates_missed(&self) -> Vec<&'static str> {
+        let missed = self.gates.iter().filter(|gate| !gate.passed);
+        missed.map(|gate| gate.name).collect()
+    }
+}
+
 impl View {
+    /// The rows of the table of components, those that need a look first. A single one needs no table.
+    pub fn component_rows(&self) -> Vec<ComponentView<'_>> {
+        let mut components = self.components();
+        if components.len() < 2 {
+            return Vec::new();
+        }
+        components.sort_by_key(|component| (!component.needs_a_look(), component.is_not_run));
+        components
+    }
+
     /// Those with tests or coverage, in order of path.
-    pub fn components(&self) -> Vec<ComponentView<'_>> {
+    fn components(&self) -> Vec<ComponentView<'_>> {
         let mut all = BTreeMap::<&str, ComponentView>::new();
         for placed in &self.suites {
             let component = all.entry(&placed.component).or_default();

@@ -109,6 +109,11 @@ pub fn line_range(lines: &RangeInclusive<u32>) -> String {
     }
 }
 
+/// The root's path is empty, which a table or an address cannot show.
+pub fn component_name(path: &str) -> &str {
+    if path.is_empty() { "." } else { path }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,6 +6,7 @@ use flate2::read::GzDecoder;
 use serde_json::{Value, json};
 
 use crate::support::Workspace;
+use crate::support::project::{Project, results, test_file};
 use crate::support::reports::{diff, fail, green, junit, lcov, pass, red};
 
 const PAGE: &str = "debrief-results/report.html";
@@ -218,4 +219,41 @@ fn a_replaced_template_cannot_write_the_page() {
     ]);
     let page = Page::of(&workspace, &["--templates=own"]);
     assert!(!page.0.contains("planted"));
+}
+
+#[test]
+fn a_changed_component_that_ran_no_test_leads_the_table() {
+    let tests = test_file(&["test_adds"]);
+    let project = Project::new(&[
+        ("api/pyproject.toml", "[project]"),
+        ("api/test_api.py", &tests),
+        ("web/pyproject.toml", "[project]"),
+        ("web/test_web.py", &tests),
+    ]);
+    let api = results(&["api/test_api.py test_adds pass"]);
+    let web = results(&["web/test_web.py test_adds pass"]);
+    project
+        .push(
+            &[],
+            &[("api/junit.xml", &api), ("web/junit.xml", &web)],
+            &[],
+        )
+        .is("pass");
+
+    project
+        .workspace
+        .file(".git/info/exclude", "debrief-results");
+    project
+        .pull(
+            &[("web/cart.py", "total = 1")],
+            &[("api/junit.xml", &api)],
+            &["--html"],
+        )
+        .errs("No test ran in web");
+    let page = project.workspace.read(PAGE);
+    let (_, rows) = page.split_once(r#"<th scope="row">"#).unwrap();
+    let (first, _) = rows.split_once("</tr>").unwrap();
+    for words in ["icon error", " web", "no test ran"] {
+        assert!(first.contains(words), "{first}");
+    }
 }

@@ -20,8 +20,3 @@ pub fn of_line(path: &str, line: Option<u32>) -> String {
         None => file,
     }
 }
-
-/// The root's path is empty, which an address would take for no choice.
-pub fn component_name(path: &str) -> &str {
-    if path.is_empty() { "." } else { path }
-}

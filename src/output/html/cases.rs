@@ -7,12 +7,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::address::component_name;
 use super::blocks::Block;
 use super::history;
 use crate::model::{Case, CaseId, Change, Outcome, PlacedSuite, Records, TestChange};
 use crate::text::head;
-use crate::view::{FailureView, View};
+use crate::view::{FailureView, View, phrases};
 
 const CASES_PER_BLOCK: usize = 8_192;
 const MAX_MESSAGE_BYTES: usize = 2_000;
@@ -118,7 +117,7 @@ impl<'a> Lister<'a> {
             Suite {
                 scope: &placed.suite.scope,
                 file: &placed.source,
-                component: component_name(&placed.component),
+                component: phrases::component_name(&placed.component),
                 leg: self.view.legs.get(&suite),
                 tests: tests.collect(),
             }

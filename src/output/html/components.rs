@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::address::{self, component_name};
+use super::address;
 use crate::model::Ratio;
 use crate::view::{ComponentView, View, phrases};
 
@@ -21,14 +21,8 @@ pub struct ComponentRow<'a> {
     gates: String,
 }
 
-/// Those that need a look first. Empty where there is only one.
 pub fn of(view: &View) -> Vec<ComponentRow<'_>> {
-    let mut components = view.components();
-    if components.len() < 2 {
-        return Vec::new();
-    }
-    components.sort_by_key(|component| (!needs_a_look(component), component.is_not_run));
-    components.iter().map(row).collect()
+    view.component_rows().iter().map(row).collect()
 }
 
 #[derive(Serialize)]
@@ -55,15 +49,12 @@ pub fn columns(rows: &[ComponentRow]) -> Vec<Column> {
     columns.into_iter().flatten().collect()
 }
 
-fn needs_a_look(component: &ComponentView) -> bool {
-    let has_failed = !component.is_not_run && component.tests.failed > 0;
-    has_failed || component.gates.iter().any(|gate| !gate.passed)
-}
-
 fn row<'a>(component: &ComponentView<'a>) -> ComponentRow<'a> {
-    let name = component_name(component.path);
+    let name = component.name();
     let has_run = !component.is_not_run && component.tests.total > 0;
-    let (icon, label) = if needs_a_look(component) {
+    let (icon, label) = if component.is_silent {
+        ("error", "No test ran")
+    } else if component.needs_a_look() {
         ("fail", "Failed")
     } else if has_run && component.tests.passed > 0 {
         ("pass", "No failure")
@@ -72,6 +63,8 @@ fn row<'a>(component: &ComponentView<'a>) -> ComponentRow<'a> {
     };
     let tests = if component.is_not_run {
         "not run; carried forward".into()
+    } else if component.is_silent {
+        "no test ran".into()
     } else {
         phrases::counts(&component.tests).join(", ")
     };
@@ -91,10 +84,9 @@ fn row<'a>(component: &ComponentView<'a>) -> ComponentRow<'a> {
     }
 }
 
-fn gates(ComponentView { gates, .. }: &ComponentView) -> String {
-    let missed = gates.iter().filter(|gate| !gate.passed);
-    let missed: Vec<_> = missed.map(|gate| gate.name).collect();
-    let met = gates.iter().filter(|gate| gate.applied).count();
+fn gates(component: &ComponentView) -> String {
+    let missed = component.gates_missed();
+    let met = component.gates_met();
     if !missed.is_empty() {
         format!("{} not met", missed.join(", "))
     } else if met > 0 {

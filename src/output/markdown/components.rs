@@ -22,34 +22,14 @@ pub struct ComponentValues<'a> {
     gates_missed: Vec<&'a str>,
 }
 
-/// Those that need a look first. Empty where there is only one.
 pub fn of(view: &View, rows: usize) -> Few<ComponentValues<'_>> {
-    let mut components = view.components();
-    if components.len() < 2 {
-        components.clear();
-    }
-    let is_fine = |component: &ComponentView| {
-        !component.is_silent
-            && (component.is_not_run || component.tests.failed == 0)
-            && component.gates.iter().all(|gate| gate.passed)
-    };
-    components.sort_by_key(|component| (is_fine(component), component.is_not_run));
-    Few::of(components.into_iter().map(values), rows)
+    Few::of(view.component_rows().into_iter().map(values), rows)
 }
 
 fn values(component: ComponentView) -> ComponentValues {
-    let missed = component.gates.iter().filter(|gate| !gate.passed);
-    let met = component
-        .gates
-        .iter()
-        .filter(|gate| gate.passed && gate.applied);
     let lines = component.lines.measured();
     ComponentValues {
-        name: if component.path.is_empty() {
-            "."
-        } else {
-            component.path
-        },
+        name: component.name(),
         not_run: component.is_not_run,
         silent: component.is_silent,
         tests: phrases::counts(&component.tests).join(", "),
@@ -60,7 +40,7 @@ fn values(component: ComponentView) -> ComponentValues {
             .and_then(|lines| phrases::movement(component.lines_before, lines))
             .map(minijinja::Value::from_safe_string),
         patch: component.patch.measured().map(|patch| patch.percent()),
-        gates_met: met.count(),
-        gates_missed: missed.map(|gate| gate.name).collect(),
+        gates_met: component.gates_met(),
+        gates_missed: component.gates_missed(),
     }
 }

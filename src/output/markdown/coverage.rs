@@ -156,7 +156,7 @@ fn components<'a>(coverage: &'a Coverage, changes: Option<&CoverageChanges>) -> 
     components.sort_by(|(_, a), (_, b)| a.compare(*b));
     let rows = components.into_iter().map(|(name, lines)| {
         let before = changes.and_then(|changes| changes.components_before.get(name).copied());
-        Row::new(if name.is_empty() { "." } else { name }, lines, before)
+        Row::new(phrases::component_name(name), lines, before)
     });
     rows.collect()
 }
