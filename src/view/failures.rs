@@ -42,18 +42,7 @@ impl FailureView {
     pub fn tags(&self) -> Vec<String> {
         let standing = &self.standing;
         let mut tags = Vec::from_iter(standing.spread.as_deref().map(legs));
-        tags.extend(
-            standing
-                .precedent
-                .as_ref()
-                .map(|precedent| match precedent {
-                    Precedent::Same => "already failing".into(),
-                    Precedent::Elsewhere => "new here".into(),
-                    Precedent::OtherKind { before, .. } => format!("new: was {before}"),
-                    Precedent::Unproven => "not shown to be old".into(),
-                    Precedent::None | Precedent::Nameless | Precedent::NotLoaded => "new".into(),
-                }),
-        );
+        tags.extend(standing.precedent.as_ref().map(novelty));
         if let Some(Flakiness { failed, runs }) = standing.flakiness {
             tags.push(format!(
                 "flaky: failed {failed} of the last {runs} base runs"
@@ -79,6 +68,13 @@ impl FailureView {
             tags.push("in changed code".into());
         }
         tags
+    }
+
+    /// Whether an entry of the quarantine holds it today.
+    pub fn is_quarantined(&self) -> bool {
+        self.quarantine
+            .as_ref()
+            .is_some_and(|entry| !entry.has_ended)
     }
 
     pub fn suspect(&self) -> Option<&Location> {
@@ -116,12 +112,21 @@ impl FailureView {
     }
 }
 
-fn legs(
-    Spread {
+fn novelty(precedent: &Precedent) -> String {
+    match precedent {
+        Precedent::Same => "already failing".into(),
+        Precedent::Elsewhere => "new here".into(),
+        Precedent::OtherKind { before, .. } => format!("new: was {before}"),
+        Precedent::Unproven => "not shown to be old".into(),
+        Precedent::None | Precedent::Nameless | Precedent::NotLoaded => "new".into(),
+    }
+}
+
+fn legs(spread: &Spread) -> String {
+    let Spread {
         fails_on,
         passes_on,
-    }: &Spread,
-) -> String {
+    } = spread;
     let failing = some_of(fails_on, NAMED_LEGS);
     if passes_on.is_empty() {
         format!("on {failing}")
@@ -171,16 +176,13 @@ struct Urgency {
 /// suspect stand together.
 pub fn by_urgency(mut causes: Vec<Cause>, failures: &[FailureView]) -> Vec<Cause> {
     let urgency = |at: &usize| {
-        let FailureView {
-            standing,
-            quarantine,
-            ..
-        } = &failures[*at];
+        let failure = &failures[*at];
+        let standing = &failure.standing;
         Urgency {
-            is_quarantined: quarantine.as_ref().is_some_and(|entry| !entry.has_ended),
+            is_quarantined: failure.is_quarantined(),
             is_known: standing.is_known(),
             is_flaky: standing.flakiness.is_some(),
-            is_untouched: !standing.in_changed_code && failures[*at].suspect().is_none(),
+            is_untouched: !standing.in_changed_code && failure.suspect().is_none(),
         }
     };
     for cause in &mut causes {

@@ -2,7 +2,7 @@
 
 use super::phrases;
 use super::report::View;
-use crate::model::{Cause, Outcome, Status, TestChanges};
+use crate::model::{Cause, Status, TestChanges};
 use crate::text::{counted, grouped, shorten};
 
 const MAX_ERROR_BYTES: usize = 160;
@@ -12,8 +12,9 @@ pub fn reason(view: &View) -> String {
     let grounds = match view.verdict.status {
         // A failed test is often why the rest is missing: many runners then write no coverage.
         Status::Error => {
-            return Vec::from_iter(failed_tests(view).into_iter().chain([first_error(view)]))
-                .join("; ");
+            let mut parts = Vec::from_iter(failed_tests(view));
+            parts.push(first_error(view));
+            return parts.join("; ");
         }
         Status::Fail => {
             let mut parts = Vec::from_iter(failed_tests(view));
@@ -60,11 +61,8 @@ fn lost_tests(tests: &TestChanges) -> Option<String> {
 }
 
 fn first_error(view: &View) -> String {
-    // A `ci-results.json` that was read as a report brings its errors as cases.
     let inherited = || {
-        let (_, case) = view
-            .cases()
-            .find(|(_, case)| case.outcome == Outcome::Error)?;
+        let (_, case) = view.inherited_errors().next()?;
         Some(case.message())
     };
     let own = view
@@ -95,11 +93,11 @@ fn failed_tests(view: &View) -> Option<String> {
         0 => ", none of them new".into(),
         new => format!(", {} new", grouped(new)),
     };
-    let entries = view
+    let held = view
         .failures
         .iter()
-        .filter_map(|failure| failure.quarantine.as_ref());
-    let quarantine = match entries.filter(|entry| !entry.has_ended).count() {
+        .filter(|failure| failure.is_quarantined());
+    let quarantine = match held.count() {
         0 => String::new(),
         held => format!(", {} quarantined", grouped(held)),
     };

@@ -30,6 +30,24 @@ impl View {
         })
     }
 
+    /// The cases that failed and then passed.
+    pub fn passed_on_retry(&self) -> impl Iterator<Item = (&PlacedSuite, &Case)> {
+        let retried = self
+            .cases()
+            .filter(|(_, case)| case.flaky && case.outcome == Outcome::Pass);
+        // The count spares most runs the walk through every case.
+        retried.take(self.verdict.summary.flaky)
+    }
+
+    /// A `ci-results.json` that was read as a report brings its errors as cases.
+    pub fn inherited_errors(&self) -> impl Iterator<Item = (&PlacedSuite, &Case)> {
+        let count = self.verdict.summary.errored - self.verdict.errors.len();
+        let errors = self
+            .cases()
+            .filter(|(_, case)| case.outcome == Outcome::Error);
+        errors.take(count)
+    }
+
     /// Those that `latest.md` lists.
     pub fn listed_tests(&self) -> impl Iterator<Item = Test<'_>> {
         self.tests()

@@ -17,6 +17,7 @@ pub mod phrases;
 mod report;
 mod timing;
 mod verdict;
+mod vulnerabilities;
 
 pub use about::About;
 pub use components::ComponentView;
@@ -27,3 +28,4 @@ pub use failures::FailureView;
 pub use listing::Test;
 pub use report::View;
 pub use verdict::{ErrorView, GateView, IssueView};
+pub use vulnerabilities::VulnerabilityView;

@@ -21,7 +21,7 @@ pub struct VerdictView {
     /// `None` where validation is skipped.
     pub issues: Option<Vec<IssueView>>,
     pub gates: Vec<GateView>,
-    /// Vulnerabilities that the user accepts.
+    /// Vulnerabilities that the user accepts, in order of id.
     pub accepted: Vec<String>,
 }
 

@@ -186,7 +186,7 @@ fn standing(failure: &FailureView) -> Vec<&'static str> {
     if standing.change() == Some(Change::Flaky) {
         names.push(FLAKY);
     }
-    if (failure.quarantine.as_ref()).is_some_and(|entry| !entry.has_ended) {
+    if failure.is_quarantined() {
         names.push("quarantined");
     }
     names

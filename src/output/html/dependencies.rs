@@ -2,12 +2,12 @@
 
 use std::io;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::blocks::{Block, spread};
 use crate::model::{DependencyChanges, Package, Sbom, Severity};
-use crate::view::{View, phrases};
+use crate::view::{View, VulnerabilityView, phrases};
 
 const PACKAGES_PER_BLOCK: usize = 4_096;
 
@@ -63,16 +63,15 @@ pub fn blocks(view: &View) -> io::Result<Vec<Block>> {
         return Ok(Vec::new());
     };
     let unchanged = DependencyChanges::default();
-    let changes = view.changes.as_ref();
-    let changes = changes.and_then(|all| all.dependencies.as_ref());
-    let changes = changes.unwrap_or(&unchanged);
+    let changes = view.dependency_changes().unwrap_or(&unchanged);
     let added: FxHashSet<_> = changes.added.iter().map(String::as_str).collect();
     let mut blocks = spread("packages", sbom.packages.len(), PACKAGES_PER_BLOCK, |at| {
         package(&sbom.packages[at], sbom, &added)
     })?;
+    let found = view.vulnerabilities().into_iter();
     let dependencies = Dependencies {
         findings: phrases::findings(sbom),
-        vulnerabilities: vulnerabilities(sbom, changes, &view.verdict.accepted),
+        vulnerabilities: found.map(|found| vulnerability(found, sbom)).collect(),
         changes: listed(changes),
     };
     blocks.push(Block::pack("dependencies", &dependencies)?);
@@ -101,43 +100,26 @@ fn package<'a>(package: &'a Package, sbom: &Sbom, added: &FxHashSet<&str>) -> Pa
     }
 }
 
-/// The new ones first, and then the worst.
-fn vulnerabilities<'a>(
-    sbom: &'a Sbom,
-    changes: &DependencyChanges,
-    accepted: &[String],
-) -> Vec<VulnerabilityData<'a>> {
-    let mut affected = FxHashMap::<&str, Vec<Affected>>::default();
-    for (at, package) in sbom.packages.iter().enumerate() {
-        for found in &package.vulnerabilities {
-            affected.entry(&found.id).or_default().push(Affected {
-                package: at,
-                fix: package.fixed_in(&found.id),
-            });
-        }
+fn vulnerability<'a>(found: VulnerabilityView<'a>, sbom: &'a Sbom) -> VulnerabilityData<'a> {
+    let mut tags = Vec::new();
+    if found.is_new {
+        tags.push("new");
     }
-    let is_new = |id: &String| changes.new_vulnerabilities.contains(id);
-    let mut found = Vec::from_iter(&sbom.vulnerabilities);
-    found.sort_by_cached_key(|(id, severity)| (!is_new(id), **severity));
-    let listed = found.into_iter().map(|(id, severity)| {
-        let advisory = sbom.advisories.get(id);
-        let mut tags = Vec::new();
-        if is_new(id) {
-            tags.push("new");
-        }
-        if accepted.contains(id) {
-            tags.push("allowed");
-        }
-        VulnerabilityData {
-            id,
-            severity: *severity,
-            title: advisory.and_then(|advisory| advisory.title.as_deref()),
-            link: advisory.and_then(|advisory| advisory.link.as_deref()),
-            tags,
-            affects: affected.remove(id.as_str()).unwrap_or_default(),
-        }
+    if found.is_allowed {
+        tags.push("allowed");
+    }
+    let affects = found.packages.into_iter().map(|package| Affected {
+        package,
+        fix: sbom.packages[package].fixed_in(found.id),
     });
-    listed.collect()
+    VulnerabilityData {
+        id: found.id,
+        severity: found.severity,
+        title: found.title,
+        link: found.link,
+        tags,
+        affects: affects.collect(),
+    }
 }
 
 fn listed(changes: &DependencyChanges) -> Vec<ChangeData<'_>> {

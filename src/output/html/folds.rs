@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::address;
 use super::cases::{FLAKY, SLOWER, mark_name};
-use crate::model::{Lines, Outcome, TestChange, TestChanges};
+use crate::model::{Lines, TestChange, TestChanges};
 use crate::text::{shorten, some_of};
 use crate::view::{View, phrases};
 
@@ -158,10 +158,7 @@ fn of_tests(tests: &TestChanges) -> Vec<Fold> {
 }
 
 pub fn of_run(view: &View) -> Vec<Fold> {
-    let retried = view
-        .cases()
-        .filter(|(_, case)| case.flaky && case.outcome == Outcome::Pass);
-    let retried: Vec<_> = retried.take(view.verdict.summary.flaky).collect();
+    let retried: Vec<_> = view.passed_on_retry().collect();
     let all_flaky = Some(address::of("tests", "change", FLAKY));
     let by_time = Some(address::of("tests", "sort", "time"));
     let slowest = view.slowest(FEW_ROWS);

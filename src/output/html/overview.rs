@@ -8,7 +8,7 @@ use super::address;
 use super::components::{self, Column, ComponentRow};
 use super::folds::{self, Fold};
 use super::tiles::{self, Tile};
-use crate::model::{Cause, Location, Outcome, Status};
+use crate::model::{Cause, Location, Status};
 use crate::text::shorten;
 use crate::view::{GateView, View, headline, phrases};
 
@@ -125,17 +125,12 @@ fn errors(view: &View) -> Vec<ErrorCard<'_>> {
         last_words: &error.last_words,
         remedy: &error.remedy,
     });
-    // A `ci-results.json` that was read as a report brings its errors as cases.
-    let inherited = view
-        .cases()
-        .filter(|(_, case)| case.outcome == Outcome::Error)
-        .map(|(placed, case)| ErrorCard {
-            id: placed.suite.id(case).into(),
-            message: case.message(),
-            ..ErrorCard::default()
-        });
-    let count = view.verdict.summary.errored.min(MAX_ERRORS);
-    own.chain(inherited).take(count).collect()
+    let inherited = view.inherited_errors().map(|(placed, case)| ErrorCard {
+        id: placed.suite.id(case).into(),
+        message: case.message(),
+        ..ErrorCard::default()
+    });
+    own.chain(inherited).take(MAX_ERRORS).collect()
 }
 
 fn cause_card<'a>(view: &'a View, cause: &Cause) -> CauseCard<'a> {

@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::lists::{Few, Labelled, labelled, short_name};
-use crate::model::{DependencyChanges, Package, Sbom, Severity};
+use crate::model::{Package, Sbom, Severity};
 use crate::text::{shorten, some_of};
-use crate::view::{View, phrases};
+use crate::view::{View, VulnerabilityView, phrases};
 
 const MAX_LICENSES: usize = 12;
 const MAX_LICENSE_BYTES: usize = 80;
@@ -56,16 +56,14 @@ struct LicenseValues<'a> {
 impl<'a> DependencyValues<'a> {
     pub fn of(view: &'a View, rows: usize) -> Option<Self> {
         let sbom = view.sbom.as_ref()?;
-        let changes = view
-            .changes
-            .as_ref()
-            .and_then(|changes| changes.dependencies.as_ref());
+        let changes = view.dependency_changes();
+        let found = view.vulnerabilities().into_iter();
         Some(Self {
             packages: sbom.packages.len(),
             scanned: sbom.scanned,
             findings: phrases::findings(sbom),
             new: changes.map_or(0, |changes| changes.new_vulnerabilities.len()),
-            vulnerabilities: vulnerabilities(sbom, changes, &view.verdict.accepted, rows),
+            vulnerabilities: Few::of(found.map(|found| vulnerability(found, sbom)), rows),
             licenses: licenses(sbom, rows.min(MAX_LICENSES)),
             changes: changes.map_or_else(Vec::new, |changes| {
                 let lists = [
@@ -83,43 +81,20 @@ impl<'a> DependencyValues<'a> {
     }
 }
 
-/// The new ones first, and then the worst.
-fn vulnerabilities<'a>(
-    sbom: &'a Sbom,
-    changes: Option<&DependencyChanges>,
-    accepted: &[String],
-    rows: usize,
-) -> Few<VulnerabilityValues<'a>> {
-    let is_new =
-        |id: &String| changes.is_some_and(|changes| changes.new_vulnerabilities.contains(id));
-    let mut affected = FxHashMap::<&str, Vec<&Package>>::default();
-    for package in &sbom.packages {
-        for vulnerability in &package.vulnerabilities {
-            affected.entry(&vulnerability.id).or_default().push(package);
-        }
+fn vulnerability<'a>(found: VulnerabilityView<'a>, sbom: &Sbom) -> VulnerabilityValues<'a> {
+    let packages = || found.packages.iter().map(|at| &sbom.packages[*at]);
+    VulnerabilityValues {
+        id: short_name(found.id),
+        severity: found.severity,
+        title: found.title.map(|title| shorten(title, MAX_TITLE_BYTES)),
+        link: found.link,
+        packages: some_distinct(packages().map(Package::label)),
+        via: some_distinct(packages().filter_map(Package::via)),
+        fixed_in: some_distinct(packages().filter_map(|package| package.fixed_in(found.id))),
+        is_development: !found.packages.is_empty() && packages().all(|package| package.development),
+        is_new: found.is_new,
+        is_allowed: found.is_allowed,
     }
-    let mut found = Vec::from_iter(&sbom.vulnerabilities);
-    found.sort_by_cached_key(|(id, severity)| (!is_new(id), **severity));
-    let values = found.into_iter().map(|(id, severity)| {
-        let packages = affected.get(id.as_str()).map_or(&[][..], Vec::as_slice);
-        let advisory = sbom.advisories.get(id);
-        VulnerabilityValues {
-            id: short_name(id),
-            severity: *severity,
-            title: advisory
-                .and_then(|advisory| advisory.title.as_deref())
-                .map(|title| shorten(title, MAX_TITLE_BYTES)),
-            link: advisory.and_then(|advisory| advisory.link.as_deref()),
-            packages: some_distinct(packages.iter().map(|package| package.label())),
-            via: some_distinct(packages.iter().filter_map(|package| package.via())),
-            fixed_in: some_distinct(packages.iter().filter_map(|package| package.fixed_in(id))),
-            is_development: !packages.is_empty()
-                && packages.iter().all(|package| package.development),
-            is_new: is_new(id),
-            is_allowed: accepted.contains(id),
-        }
-    });
-    Few::of(values, rows)
 }
 
 fn some_distinct<T: AsRef<str> + Ord>(names: impl Iterator<Item = T>) -> String {

@@ -9,7 +9,7 @@ use super::components::{self, ComponentValues};
 use super::coverage::CoverageValues;
 use super::dependencies::DependencyValues;
 use super::lists::{Few, short_name};
-use crate::model::{Code, Outcome, Status, Summary};
+use crate::model::{Code, Status, Summary};
 use crate::text::shorten;
 use crate::view::{IssueView, View, headline, phrases};
 
@@ -127,11 +127,8 @@ pub fn icon(status: Status) -> &'static str {
 
 fn errors(view: &View) -> Vec<String> {
     let own = &view.verdict.errors;
-    // A `ci-results.json` that was read as a report brings its errors as cases.
     let inherited = view
-        .cases()
-        .filter(|(_, case)| case.outcome == Outcome::Error)
-        .take(view.verdict.summary.errored - own.len())
+        .inherited_errors()
         .map(|(_, case)| case.message().into());
     let all = own
         .iter()
@@ -142,11 +139,7 @@ fn errors(view: &View) -> Vec<String> {
 }
 
 fn flaky(view: &View) -> Vec<String> {
-    let flaky = view
-        .cases()
-        .filter(|(_, case)| case.flaky && case.outcome == Outcome::Pass);
-    flaky
-        .take(view.verdict.summary.flaky)
+    view.passed_on_retry()
         .map(|(placed, case)| short_name(&placed.suite.id(case)).into())
         .collect()
 }
