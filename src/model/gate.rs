@@ -25,7 +25,27 @@ pub enum Limit {
     DeniedLicenses(Vec<Ban>),
 }
 
+/// The figure or the list that a limit is about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Topic {
+    Coverage,
+    PatchCoverage,
+    Tests,
+    Packages,
+}
+
 impl Limit {
+    pub fn topic(&self) -> Topic {
+        match self {
+            Self::MinCoverage(_) | Self::MinBranchCoverage(_) | Self::MaxCoverageDrop(_) => {
+                Topic::Coverage
+            }
+            Self::MinPatchCoverage(_) => Topic::PatchCoverage,
+            Self::MaxLostTests(_) => Topic::Tests,
+            Self::Severity(_) | Self::DeniedLicenses(_) => Topic::Packages,
+        }
+    }
+
     /// The name of its setting.
     pub fn name(&self) -> &'static str {
         match self {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::model::{Code, Lines, Skip, Status, TestChanges, uncovered};
+use crate::model::{Code, Lines, Skip, Status, TestChanges, Topic, uncovered};
 use crate::paths;
 use crate::stored::names;
 use crate::text::{self, counted, grouped};
@@ -163,7 +163,8 @@ impl Page {
             .verdict
             .gates
             .iter()
-            .filter(|gate| gate.is_of_coverage && gate.applied && !gate.passed);
+            .filter(|gate| matches!(gate.topic, Topic::Coverage | Topic::PatchCoverage))
+            .filter(|gate| gate.applied && !gate.passed);
         let is_gated = |path: &str| {
             missed.clone().any(|gate| {
                 gate.scope
@@ -246,8 +247,8 @@ impl Page {
         if !verdict.issues().is_empty() {
             self.fact("Validation:", &counted(verdict.issues().len(), "issue"));
         }
-        let unwritten = Code::OutputUnwritten.id();
-        if !verdict.errors.iter().any(|error| error.id == unwritten) {
+        let mut codes = verdict.errors.iter().map(|error| error.code);
+        if !codes.any(|code| code == Code::OutputUnwritten) {
             self.fact("Report:", &paths::join(&view.about.output, names::MARKDOWN));
             if view.about.has_page {
                 self.fact("Page:", &paths::join(&view.about.output, names::HTML));

@@ -9,7 +9,7 @@ use crate::ci::{NotStored, Permission};
 use crate::console;
 use crate::host::{Conversation, OwnComment};
 use crate::http::{self, Advised};
-use crate::model::Status;
+use crate::model::{Status, Topic};
 use crate::output::markdown::{self, Budget, Templates};
 use crate::secrets::Secrets;
 use crate::settings::CommentWhen;
@@ -19,7 +19,6 @@ use crate::view::annotations::{self, Annotation};
 /// How many failures are explained in full.
 const FAILURES_IN_COMMENT: usize = 10;
 const FAILURES_IN_SUMMARY: usize = 100;
-const PATCH_GATE: &str = "min-patch-coverage";
 
 /// What could not be published, and the fix.
 #[derive(Debug, thiserror::Error)]
@@ -123,7 +122,7 @@ impl Publisher<'_> {
     /// it turns a gate off.
     fn check_lookup(&self) -> Result<(), Warning> {
         let mut gates = self.view.verdict.gates.iter();
-        let is_gate_off = gates.any(|gate| !gate.applied && gate.name.contains(PATCH_GATE));
+        let is_gate_off = gates.any(|gate| !gate.applied && gate.topic == Topic::PatchCoverage);
         match &self.target.change {
             Err(error) if is_gate_off => {
                 let fix = self.session.ci.how_to_grant(Permission::ReadDiff);

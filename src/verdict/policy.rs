@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use crate::model::{Gate, Limit, Package};
+use crate::model::{Gate, Limit, Package, Topic};
 use crate::paths;
 use crate::settings::{CoverageGates, FailOn, Quarantine, Settings};
 
@@ -39,7 +39,7 @@ impl Policy {
     pub fn has_sbom_gate(&self) -> bool {
         self.gates
             .iter()
-            .any(|gate| matches!(gate.limit, Limit::Severity(_) | Limit::DeniedLicenses(_)))
+            .any(|gate| gate.limit.topic() == Topic::Packages)
     }
 
     /// An SPDX advisory is a URL, so its last segment is accepted too.

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::blank::blank_fields;
 use super::{excuses, gates};
-use crate::model::{Code, Limit, Problem, Status, Summary};
+use crate::model::{Code, Problem, Status, Summary, Topic};
 use crate::verdict::{Ruling, Verdict};
 
 const MAX_FILES_OF_ISSUE: usize = 20;
@@ -27,6 +27,7 @@ pub struct VerdictView {
 
 /// One reason why the evidence cannot be trusted.
 pub struct ErrorView {
+    pub code: Code,
     pub id: String,
     /// The file concerned, or `.`.
     pub source: String,
@@ -71,7 +72,7 @@ pub struct GateView {
     #[serde(skip)]
     pub label: String,
     #[serde(skip)]
-    pub is_of_coverage: bool,
+    pub topic: Topic,
 }
 
 blank_fields!(VerdictView { not_forgiven, errors, issues, gates, accepted } no_text { status, summary, forgiven });
@@ -80,11 +81,9 @@ blank_fields!(ErrorView {
     source,
     headline,
     message,
-    remedy,
-    last_words
-});
+    remedy, last_words } no_text { code });
 blank_fields!(IssueView { id, files, message } no_text { code, kind });
-blank_fields!(GateView { scope, message, label } no_text { name, passed, applied, is_of_coverage });
+blank_fields!(GateView { scope, message, label } no_text { name, passed, applied, topic });
 
 impl VerdictView {
     pub(super) fn new(verdict: &Verdict) -> Self {
@@ -112,6 +111,7 @@ impl ErrorView {
 
     fn new(problem: &Problem) -> Self {
         Self {
+            code: problem.code(),
             id: problem.id(),
             source: problem.files().first().map_or(".", String::as_str).into(),
             headline: problem.headline(),
@@ -163,10 +163,7 @@ impl GateView {
             name: gate.limit.name(),
             scope: gate.scope.clone(),
             label: gate.to_string(),
-            is_of_coverage: !matches!(
-                gate.limit,
-                Limit::MaxLostTests(_) | Limit::Severity(_) | Limit::DeniedLicenses(_)
-            ),
+            topic: gate.limit.topic(),
             passed: reading.passed(),
             message: gates::message(ruling),
             applied: reading.is_applied(),

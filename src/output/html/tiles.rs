@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::address;
-use crate::model::Ratio;
+use crate::model::{Ratio, Topic};
 use crate::text::{counted, grouped};
 use crate::view::{View, phrases};
 
@@ -25,9 +25,9 @@ pub fn of(view: &View) -> Vec<Tile> {
 }
 
 /// A component's own gates are in the table of components.
-fn misses(view: &View, names: &[&str]) -> bool {
+fn misses(view: &View, topic: Topic) -> bool {
     let mut gates = view.verdict.gates.iter();
-    gates.any(|gate| !gate.passed && gate.scope.is_none() && names.contains(&gate.name))
+    gates.any(|gate| !gate.passed && gate.scope.is_none() && gate.topic == topic)
 }
 
 fn tests(view: &View) -> Option<Tile> {
@@ -42,7 +42,7 @@ fn tests(view: &View) -> Option<Tile> {
         ratio: Ratio::new(summary.passed as u64, ran as u64).measured(),
         remark: phrases::counts(&summary).join(", "),
         has_failures: summary.failed > 0,
-        misses_gate: misses(view, &["max-lost-tests"]),
+        misses_gate: misses(view, Topic::Tests),
     })
 }
 
@@ -64,10 +64,7 @@ fn coverage(view: &View) -> Option<Tile> {
         aside: phrases::movement(before, lines),
         ratio: Some(lines),
         remark,
-        misses_gate: misses(
-            view,
-            &["min-coverage", "min-branch-coverage", "max-coverage-drop"],
-        ),
+        misses_gate: misses(view, Topic::Coverage),
         ..Tile::default()
     })
 }
@@ -87,7 +84,7 @@ fn patch(view: &View) -> Option<Tile> {
             .map(|_| "partial".into()),
         ratio: Some(lines),
         remark: format!("{} of {changed}", grouped(lines.covered)),
-        misses_gate: misses(view, &["min-patch-coverage"]),
+        misses_gate: misses(view, Topic::PatchCoverage),
         ..Tile::default()
     })
 }
@@ -99,7 +96,7 @@ fn dependencies(view: &View) -> Option<Tile> {
         address: "#/dependencies".into(),
         figure: grouped(sbom.packages.len()),
         remark: phrases::findings(sbom),
-        misses_gate: misses(view, &["fail-on-severity", "deny-license"]),
+        misses_gate: misses(view, Topic::Packages),
         ..Tile::default()
     })
 }
