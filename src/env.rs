@@ -3,6 +3,12 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 
+use serde_json::Value;
+
+use crate::files;
+
+const MAX_EVENT_BYTES: usize = 32 << 20;
+
 pub struct Env(BTreeMap<String, String>);
 
 impl Env {
@@ -27,6 +33,12 @@ impl Env {
 
     pub fn is_true(&self, name: &str) -> bool {
         self.get(name) == Some("true")
+    }
+
+    /// What started the GitHub workflow, from the file that a variable names.
+    pub fn github_event(&self) -> Option<Value> {
+        let json = files::read(self.get("GITHUB_EVENT_PATH")?.as_ref(), MAX_EVENT_BYTES).ok()?;
+        serde_json::from_slice(&json).ok()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 /// A stated path with `/` for `\`, no `.` or inner `..`, and no `file://`.
 pub fn normalise(stated: &str) -> Cow<'_, str> {
     let stated = stated.trim();
@@ -111,6 +113,16 @@ pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> + Clone {
     std::iter::successors(Some(folder), |folder| {
         (!folder.is_empty()).then(|| split(folder).0)
     })
+}
+
+/// As a part of an address. Its slashes stay.
+pub fn encoded(path: &str) -> impl std::fmt::Display {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'.')
+        .remove(b'-')
+        .remove(b'_');
+    utf8_percent_encode(path, ESCAPED)
 }
 
 /// A place on disk as the outputs show it.

@@ -56,6 +56,11 @@ pub fn tail(text: &str, limit: usize) -> &str {
         .map_or(end, |(_, whole_lines)| whole_lines)
 }
 
+/// The start of `text`, as far as its characters belong.
+pub fn leading(text: &str, belongs: impl Fn(char) -> bool) -> &str {
+    text.split(|c| !belongs(c)).next().unwrap_or(text)
+}
+
 pub fn first_line(text: &str) -> &str {
     text.lines()
         .map(str::trim)
@@ -122,6 +127,12 @@ pub fn some_of<T: AsRef<str>>(items: &[T], limit: usize) -> String {
         0 => shown.join(", "),
         more => format!("{} and {} more", shown.join(", "), grouped(more)),
     }
+}
+
+/// For a list within a sentence.
+pub fn a_few<T: AsRef<str>>(items: &[T]) -> String {
+    const NAMED: usize = 3;
+    some_of(items, NAMED)
 }
 
 /// Keeps a line from being obeyed by a CI runner that meets it in a log.

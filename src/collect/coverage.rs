@@ -92,15 +92,9 @@ impl Merged {
             generated.contains(&file.detail.path)
         });
 
-        let mut totals = Totals::default();
-        for file in &files {
-            totals.lines += file.totals.lines;
-            totals.functions += file.totals.functions;
-            totals.branches += file.totals.branches;
-        }
         Coverage {
+            totals: Totals::of(&files),
             files,
-            totals,
             generated,
             ignored,
         }

@@ -8,9 +8,7 @@ use super::unopened::Seen;
 use crate::model::{Kind, LeftOut, Omission, Problem, Rejection, ReportFile};
 use crate::paths;
 use crate::repo::Repo;
-use crate::settings::Settings;
-
-const SETTINGS_FILE: &str = "debrief.toml";
+use crate::settings::{self, Settings};
 
 pub struct Review<'a> {
     pub settings: &'a Settings,
@@ -156,7 +154,7 @@ impl Review<'_> {
             .folders
             .iter()
             .filter(|folder| !folder.path.is_empty());
-        let files = below_root.filter_map(|folder| Some(folder.file(SETTINGS_FILE)?.path()));
+        let files = below_root.filter_map(|folder| Some(folder.file(settings::FILE_NAME)?.path()));
         let paths: Vec<_> = files.filter(|path| !self.repo.is_excluded(path)).collect();
         (!paths.is_empty()).then_some(Problem::SettingsUnread { paths })
     }

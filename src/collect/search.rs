@@ -69,7 +69,7 @@ struct Searcher<'a> {
 impl Searcher<'_> {
     fn named(&mut self, report: &str, nth: usize) -> Result<()> {
         let root = &self.settings.root;
-        let base = base_of_reports(self.settings);
+        let base = self.settings.base_of_reports();
         let (start, pattern) = match report.find(GLOB_SIGNS) {
             Some(sign) if !base.join(report).exists() => {
                 let slash = report[..sign].rfind(std::path::is_separator);
@@ -155,13 +155,5 @@ impl Searcher<'_> {
 
 /// Whether one of `Settings::reports` is no glob, and is not there.
 pub fn names_missing_path(settings: &Settings, report: &str) -> bool {
-    !report.contains(GLOB_SIGNS) && !base_of_reports(settings).join(report).exists()
-}
-
-fn base_of_reports(settings: &Settings) -> &Path {
-    if settings.reports_are_confined {
-        &settings.root
-    } else {
-        &settings.here
-    }
+    !report.contains(GLOB_SIGNS) && !settings.base_of_reports().join(report).exists()
 }

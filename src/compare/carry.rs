@@ -165,11 +165,6 @@ fn with_files(mut coverage: Coverage, carried: Vec<CoveredFile>) -> Coverage {
     coverage.files.sort_by(|a, b| {
         (&a.detail.path, !a.in_repository).cmp(&(&b.detail.path, !b.in_repository))
     });
-    let totals = || coverage.files.iter().map(|file| file.totals);
-    coverage.totals = Totals {
-        lines: totals().map(|totals| totals.lines).sum(),
-        functions: totals().map(|totals| totals.functions).sum(),
-        branches: totals().map(|totals| totals.branches).sum(),
-    };
+    coverage.totals = Totals::of(&coverage.files);
     coverage
 }

@@ -2,6 +2,8 @@
 //!
 //! `GPLv3+`, `gpl-3 or later` and `The GNU GPL, version 3 (or newer)` all become `gpl 3 +`.
 
+use crate::text::leading;
+
 /// Stands for "or any later version".
 pub const LATER: &str = "+";
 /// Debian's `, and`, which binds more loosely than `or`.
@@ -60,14 +62,14 @@ fn split(text: &str) -> Vec<&str> {
     let mut in_reference_until = text.len();
     while let Some(first) = rest.chars().next() {
         if rest.starts_with(REFERENCE) && rest.len() <= in_reference_until {
-            let reference = run(rest, |c| c.is_alphanumeric() || "-.".contains(c));
+            let reference = leading(rest, |c| c.is_alphanumeric() || "-.".contains(c));
             words.push(reference);
             in_reference_until = rest.len() - reference.len();
         }
         let word = if first.is_alphabetic() {
-            run(rest, char::is_alphabetic)
+            leading(rest, char::is_alphabetic)
         } else if first.is_ascii_digit() {
-            run(rest, |c| c.is_ascii_digit() || c == '.').trim_end_matches('.')
+            leading(rest, |c| c.is_ascii_digit() || c == '.').trim_end_matches('.')
         } else {
             &rest[..first.len_utf8()]
         };
@@ -82,10 +84,6 @@ fn split(text: &str) -> Vec<&str> {
         }
     }
     words
-}
-
-fn run(text: &str, belongs: impl Fn(char) -> bool) -> &str {
-    text.split(|c| !belongs(c)).next().unwrap_or(text)
 }
 
 /// Drops the brackets of `Mozilla Public License (MPL)`, and keeps those of `MIT and (A or B)`.

@@ -14,7 +14,7 @@ use super::key::CaseId;
 use super::ratio::Ratio;
 use super::sbom::Package;
 use super::stored::{StoredComponent, StoredSuite};
-use crate::text::some_of;
+use crate::text::a_few;
 
 pub type Lines = Vec<RangeInclusive<u32>>;
 
@@ -159,7 +159,7 @@ impl fmt::Display for Partial {
             Self::Files(paths) => write!(
                 f,
                 "the changed lines of {} are missing from the diff or cannot be found in the coverage",
-                some_of(paths, 3)
+                a_few(paths)
             ),
         }
     }

@@ -96,6 +96,18 @@ pub struct Totals {
     pub branches: Ratio,
 }
 
+impl Totals {
+    pub fn of(files: &[CoveredFile]) -> Self {
+        let mut sum = Self::default();
+        for file in files {
+            sum.lines += file.totals.lines;
+            sum.functions += file.totals.functions;
+            sum.branches += file.totals.branches;
+        }
+        sum
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
     /// In order of path.

@@ -1,8 +1,6 @@
 //! Folders and components, in a sentence.
 
-use crate::text::some_of;
-
-const NAMED: usize = 3;
+use crate::text::a_few;
 
 pub fn folder_name(path: &str) -> &str {
     if path.is_empty() { "the root" } else { path }
@@ -11,5 +9,5 @@ pub fn folder_name(path: &str) -> &str {
 /// Such as `api, the root, web and 2 more`.
 pub fn some_folders<'a>(paths: impl IntoIterator<Item = &'a String>) -> String {
     let names: Vec<_> = paths.into_iter().map(|path| folder_name(path)).collect();
-    some_of(&names, NAMED)
+    a_few(&names)
 }

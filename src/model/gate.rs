@@ -8,10 +8,7 @@ use super::input::Why;
 use super::ratio::{Percent, Ratio};
 use super::sbom::Severity;
 use crate::licenses::Ban;
-use crate::text::some_of;
-
-/// How many items of a list a message names.
-const NAMED: usize = 3;
+use crate::text::a_few;
 
 /// A limit that the user set.
 #[derive(Clone, Debug, PartialEq)]
@@ -197,7 +194,7 @@ pub enum Lack {
     Scan,
     #[error("there is no SBOM")]
     Sbom,
-    #[error("no scan reached {}", some_of(.0, NAMED))]
+    #[error("no scan reached {}", a_few(.0))]
     ScanOf(Vec<String>),
     #[error("no package of the SBOM states a licence")]
     Licenses,

@@ -3,10 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use crate::text::some_of;
-
-/// How many paths a message names for each reason.
-const NAMED: usize = 3;
+use crate::text::a_few;
 
 /// Folders and likely reports that were left out.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -55,9 +52,10 @@ impl fmt::Display for LeftOut {
                 "The search leaves out dependencies, caches and files that git tracks.",
             );
         }
-        let lists = self.0.iter().map(|(omission, paths)| {
-            format!("{} ({omission})", some_of(&Vec::from_iter(paths), NAMED))
-        });
+        let lists = self
+            .0
+            .iter()
+            .map(|(omission, paths)| format!("{} ({omission})", a_few(&Vec::from_iter(paths))));
         write!(
             f,
             "The search left out {}.",

@@ -12,10 +12,7 @@ use super::left_out::LeftOut;
 use super::rejection::Rejection;
 use super::run_limit::RunLimit;
 use super::test::{Crash, ID_SEPARATOR};
-use crate::text::{counted, grouped, one_line, some_of};
-
-/// How many items of a list a message names.
-const NAMED: usize = 3;
+use crate::text::{a_few, counted, grouped, one_line};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Problem {
@@ -309,14 +306,14 @@ impl fmt::Display for Problem {
                 f,
                 "Left out {} written before the tested commit: {}.",
                 counted(paths.len(), "report"),
-                some_of(paths, NAMED)
+                a_few(paths)
             ),
             Self::OnlyStaleTests { reports } => {
                 let verb = if reports.len() == 1 { "is" } else { "are" };
                 write!(
                     f,
                     "No test report is this run's: {} {verb} an earlier run's.",
-                    some_of(reports, NAMED)
+                    a_few(reports)
                 )
             }
             Self::SettingsUnread { paths } => {
@@ -324,7 +321,7 @@ impl fmt::Display for Problem {
                 write!(
                     f,
                     "{} {verb} not read: only the root's settings are.",
-                    some_of(paths, NAMED)
+                    a_few(paths)
                 )
             }
             Self::ResultsUnread { path, cause } | Self::FolderUnread { path, cause } => {
@@ -333,11 +330,7 @@ impl fmt::Display for Problem {
             Self::UnlistedPackage {
                 path,
                 vulnerabilities,
-            } => write!(
-                f,
-                "{path} lists no package for {}.",
-                some_of(vulnerabilities, 5)
-            ),
+            } => write!(f, "{path} lists no package for {}.", a_few(vulnerabilities)),
             Self::Crashed { path, crash } => {
                 let reason = match one_line(&crash.reason) {
                     reason if reason.is_empty() => "no reason is given".into(),
@@ -351,11 +344,9 @@ impl fmt::Display for Problem {
                 write!(f, "{}, says {path}: {reason}{stop}", self.headline())
             }
 
-            Self::NoCases { reports } => write!(
-                f,
-                "No test ran: there is no case in {}.",
-                some_of(reports, NAMED)
-            ),
+            Self::NoCases { reports } => {
+                write!(f, "No test ran: there is no case in {}.", a_few(reports))
+            }
             Self::TestsGone => {
                 f.write_str("No test report was found, though the baseline has tests.")
             }
@@ -378,7 +369,7 @@ impl fmt::Display for Problem {
             Self::Overwritten { path, jobs } => write!(
                 f,
                 "Only one {path} arrived, and these jobs each kept their own: {}.",
-                some_of(jobs, NAMED)
+                a_few(jobs)
             ),
             Self::StepFailed(ending) if ending.outcome == StepOutcome::Failure => {
                 write!(f, "{ending}, and no report shows a failed test.")
@@ -389,7 +380,7 @@ impl fmt::Display for Problem {
                 f,
                 "{id} is the id of {} cases in {}.",
                 grouped(cases),
-                some_of(files, NAMED)
+                a_few(files)
             ),
             Self::MissingId { path, cases } => {
                 write!(f, "{path} has {} with no name.", counted(cases, "case"))
@@ -398,7 +389,7 @@ impl fmt::Display for Problem {
                 f,
                 "The coverage totals include {} not found in the repository: {}.",
                 counted(paths.len(), "file"),
-                some_of(paths, NAMED)
+                a_few(paths)
             ),
             Self::Strict { issues, first } => write!(
                 f,

@@ -63,7 +63,7 @@ pub fn secrets(text: &str) -> impl Iterator<Item = Range<usize>> {
 /// The password of `user:password@host`, or a token that stands in the user's place.
 fn in_address(text: &str, start: usize) -> Option<Range<usize>> {
     let rest = text::head(&text[start..], MAX_AUTHORITY_BYTES);
-    let authority = look::run(rest, |c| !c.is_whitespace() && !"/\"'".contains(c));
+    let authority = text::leading(rest, |c| !c.is_whitespace() && !"/\"'".contains(c));
     let (credentials, _host) = authority.rsplit_once('@')?;
     let end = start + credentials.len();
     let Some((_user, password)) = credentials.split_once(':') else {
@@ -118,23 +118,23 @@ fn ends_with(text: &str, ending: &str) -> bool {
 }
 
 fn without_scheme(header: &str) -> &str {
-    let scheme = look::run(header, |c| c.is_ascii_alphabetic());
+    let scheme = text::leading(header, |c| c.is_ascii_alphabetic());
     header[scheme.len()..].strip_prefix(' ').unwrap_or(header)
 }
 
 fn value(text: &str, is_quoted: bool, in_list: bool) -> &str {
     let is_inside = |c: char| c != '\n' && !QUOTES.contains(&c);
     if is_quoted {
-        return look::run(text, is_inside).trim_end_matches('\\');
+        return text::leading(text, is_inside).trim_end_matches('\\');
     }
     // A connection string's value may hold spaces, if a semicolon shows where it ends.
     if in_list {
-        let field = look::run(text::head(text, JUDGED_BYTES), |c| is_inside(c) && c != ';');
+        let field = text::leading(text::head(text, JUDGED_BYTES), |c| is_inside(c) && c != ';');
         if text[field.len()..].starts_with(';') && !field.contains('=') {
             return field;
         }
     }
-    let word = look::run(text, |c| {
+    let word = text::leading(text, |c| {
         is_inside(c) && !c.is_whitespace() && !";&".contains(c)
     });
     word.trim_end_matches([',', '.', ')', ']', '}', '>', '\\'])

@@ -26,11 +26,6 @@ pub fn has_digit(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit())
 }
 
-/// The start of `text`, as far as its characters belong.
-pub fn run(text: &str, belongs: impl Fn(char) -> bool) -> &str {
-    text.split(|c| !belongs(c)).next().unwrap_or(text)
-}
-
 /// Whether the text ends with an escape whose last letter is no part of a word: `\n`, `%3D`.
 pub fn ends_with_escape(text: &str) -> bool {
     matches!(

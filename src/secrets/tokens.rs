@@ -95,7 +95,8 @@ impl Shape {
             Self::Dashed(_) => "_-.",
             _ => "_-.+/=~%@",
         };
-        look::run(text, |c| c.is_ascii_alphanumeric() || signs.contains(c)).trim_end_matches('.')
+        text::leading(text, |c| c.is_ascii_alphanumeric() || signs.contains(c))
+            .trim_end_matches('.')
     }
 }
 

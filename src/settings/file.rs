@@ -15,7 +15,7 @@ use super::list::Settings;
 use super::tables::{Components, Quarantine};
 use crate::{files, paths};
 
-const NAME: &str = "debrief.toml";
+pub const FILE_NAME: &str = "debrief.toml";
 const MAX_BYTES: usize = 1 << 20;
 
 /// The file as it is written. A table is a field here; every other key is a setting.
@@ -67,7 +67,7 @@ pub fn only(names: &[&str], root: &Path, named: Option<PathBuf>) -> Layer {
 }
 
 fn locate(root: &Path, named: Option<PathBuf>) -> Result<Option<PathBuf>, Error> {
-    let usual = root.join(NAME);
+    let usual = root.join(FILE_NAME);
     if named.is_some() || usual.symlink_metadata().is_err() {
         Ok(named)
     } else if paths::is_confined(root, &usual) {

@@ -6,7 +6,7 @@
 
 use std::ffi::OsString;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, Parser, ValueEnum};
@@ -276,6 +276,15 @@ impl Settings {
             min_branch_coverage: self.min_branch_coverage,
             min_patch_coverage: self.min_patch_coverage,
             max_coverage_drop: self.max_coverage_drop,
+        }
+    }
+
+    /// The folder that `reports` are relative to.
+    pub fn base_of_reports(&self) -> &Path {
+        if self.reports_are_confined {
+            &self.root
+        } else {
+            &self.here
         }
     }
 

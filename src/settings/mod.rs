@@ -19,6 +19,7 @@ mod schema;
 mod tables;
 
 pub use error::Error;
+pub use file::FILE_NAME;
 pub use list::{CommentWhen, DEFAULT_OUTPUT, FailOn, HtmlSource, Settings};
 pub use places::Places;
 pub use resolve::resolve;

@@ -26,11 +26,7 @@ pub struct Places {
 
 impl Places {
     pub fn of(settings: &Settings) -> Self {
-        let base = if settings.reports_are_confined {
-            &settings.root
-        } else {
-            &settings.here
-        };
+        let base = settings.base_of_reports();
         let reports = settings.reports.iter().map(|report| base.join(report));
         Self::new(
             settings.output.clone(),

@@ -2,12 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
 use crate::env::Env;
-use crate::{files, paths, repo};
-
-const MAX_EVENT_BYTES: usize = 32 << 20;
+use crate::{paths, repo};
 
 /// The work tree around `here`, else the tested commit's below it, else `here`.
 pub fn default_root(here: &Path, env: &Env) -> PathBuf {
@@ -29,7 +25,6 @@ fn pull_request_head(env: &Env) -> Option<String> {
     if env.get("GITHUB_EVENT_NAME") != Some("pull_request") {
         return None;
     }
-    let event = files::read(env.get("GITHUB_EVENT_PATH")?.as_ref(), MAX_EVENT_BYTES).ok()?;
-    let event: Value = serde_json::from_slice(&event).ok()?;
+    let event = env.github_event()?;
     Some(event.pointer("/pull_request/head/sha")?.as_str()?.into())
 }

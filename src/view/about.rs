@@ -2,9 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-
 use super::blank::blank_fields;
+use crate::model::Location;
 use crate::paths;
 
 pub struct About {
@@ -42,13 +41,16 @@ impl About {
         format!("{:.3}", self.time)
     }
 
+    /// `None` too for a file that the host does not have.
+    pub fn link_to(&self, location: &Location) -> Option<String> {
+        if !location.is_committed {
+            return None;
+        }
+        self.link(&location.path, location.line.map(|line| line..=line))
+    }
+
     /// A file of the tested commit on its host.
     pub fn link(&self, path: &str, lines: Option<RangeInclusive<u32>>) -> Option<String> {
-        const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
-            .remove(b'/')
-            .remove(b'.')
-            .remove(b'-')
-            .remove(b'_');
         let files = self.files_url.as_ref()?;
         let path = paths::join(&self.root_in_work_tree, path);
         let fragment = match lines.map(RangeInclusive::into_inner) {
@@ -56,10 +58,7 @@ impl About {
             Some((start, end)) if start == end => format!("#L{start}"),
             Some((start, end)) => format!("#L{start}-L{end}"),
         };
-        Some(format!(
-            "{files}/{}{fragment}",
-            utf8_percent_encode(&path, IN_PATH)
-        ))
+        Some(format!("{files}/{}{fragment}", paths::encoded(&path)))
     }
 }
 

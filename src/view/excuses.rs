@@ -1,10 +1,8 @@
 //! Why a failed run exits with 0, or why it does not after all.
 
 use crate::model::{Precedent, some_folders};
-use crate::text::{counted, some_of};
+use crate::text::{a_few, counted};
 use crate::verdict::{Excuse, Refusal};
-
-const NAMED: usize = 3;
 
 /// Completes "The exit code is 0, because …".
 pub fn excuse(excuse: Excuse) -> &'static str {
@@ -28,7 +26,7 @@ pub fn refusal(refusal: &Refusal) -> String {
         Refusal::TestsMissing(ids) => format!(
             "{} of the baseline did not run, and no diff deletes them: {}. Turn fail-fast off, and check that every test file loads",
             counted(ids.len(), "test"),
-            some_of(ids, NAMED)
+            a_few(ids)
         ),
         Refusal::ComponentsNotRun(components) => {
             format!(
@@ -39,7 +37,7 @@ pub fn refusal(refusal: &Refusal) -> String {
         Refusal::LegsGone(legs) => {
             format!(
                 "no test ran on {}, where the baseline's did. {IF_MEANT}",
-                some_of(legs, NAMED)
+                a_few(legs)
             )
         }
         Refusal::NewFailure {

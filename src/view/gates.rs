@@ -2,10 +2,9 @@
 
 use super::phrases::share;
 use crate::model::{Finding, Measure, Percent, Ratio, Reading, folder_name};
-use crate::text::{counted, grouped, some_of};
+use crate::text::{a_few, counted, grouped, some_of};
 use crate::verdict::Ruling;
 
-const NAMED_FINDINGS: usize = 3;
 const NAMED_LICENSES: usize = 5;
 
 pub fn message(Ruling { gate, reading }: &Ruling) -> String {
@@ -108,7 +107,7 @@ fn lost_tests(ids: &[String], allowed: usize) -> String {
     } else {
         format!(
             "{lost} did not run, more than {allowed}: {}. Bring them back, or raise the limit.",
-            some_of(ids, NAMED_FINDINGS)
+            a_few(ids)
         )
     }
 }
@@ -133,5 +132,5 @@ fn licenses(denied: &[String], findings: &[Finding], unstated: usize) -> String 
 
 fn titles(findings: &[Finding]) -> String {
     let titles: Vec<_> = findings.iter().map(|finding| &finding.title).collect();
-    some_of(&titles, NAMED_FINDINGS)
+    a_few(&titles)
 }

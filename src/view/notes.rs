@@ -1,10 +1,8 @@
 //! One line each on what a run had to do without.
 
 use crate::model::{Changes, Comparison, Input, Status, some_folders};
-use crate::text::{counted, some_of};
+use crate::text::{a_few, counted};
 use crate::verdict::Verdict;
-
-const NAMED: usize = 3;
 
 pub fn of(comparison: &Comparison, verdict: &Verdict) -> Vec<String> {
     let mut notes = Vec::new();
@@ -49,7 +47,7 @@ fn absences(
     if !tests.legs_gone.is_empty() {
         notes.push(format!(
             "No test ran on {}, where the baseline's did.",
-            some_of(&tests.legs_gone, NAMED)
+            a_few(&tests.legs_gone)
         ));
     }
     if !tests.missing.is_empty() {

@@ -4,13 +4,11 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::env::Env;
-use crate::files;
+
 use crate::host::github::{GitHub, Pull};
 use crate::host::{Change, Host};
 use crate::http::Result;
 use crate::model::StepOutcome;
-
-const MAX_PAYLOAD_BYTES: usize = 32 << 20;
 
 pub struct Event<'a> {
     env: &'a Env,
@@ -20,14 +18,10 @@ pub struct Event<'a> {
 
 impl<'a> Event<'a> {
     pub fn read(env: &'a Env) -> Self {
-        let payload = env
-            .get("GITHUB_EVENT_PATH")
-            .and_then(|path| files::read(path.as_ref(), MAX_PAYLOAD_BYTES).ok())
-            .and_then(|json| serde_json::from_slice(&json).ok());
         Self {
             env,
             name: env.text("GITHUB_EVENT_NAME"),
-            payload: payload.unwrap_or_default(),
+            payload: env.github_event().unwrap_or_default(),
         }
     }
 

@@ -7,7 +7,7 @@
 use futures::try_join;
 use serde::Deserialize;
 
-use super::jobs::{ListedJob, encoded_path};
+use super::jobs::ListedJob;
 use crate::ci::interface::NoBaseline;
 use crate::host::gitlab::Api;
 use crate::http::{self, encoded};
@@ -118,7 +118,8 @@ impl Search<'_> {
     }
 
     async fn download(&self, source: Source, name: &str) -> http::Result<Vec<u8>> {
-        let path = encoded_path(&paths::join(self.folder, name));
+        let path = paths::join(self.folder, name);
+        let path = paths::encoded(&path);
         let route = match source {
             Source::Job(id) => format!("jobs/{id}/artifacts/{path}"),
             Source::LatestOfBranch => {

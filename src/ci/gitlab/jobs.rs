@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::host::gitlab::Api;
-use crate::http::{Result, encoded};
+use crate::http::Result;
 use crate::model::{Ending, EndingSource, StepOutcome};
 
 #[derive(Default, Deserialize)]
@@ -56,9 +56,4 @@ pub fn ending(jobs: &[ListedJob]) -> Option<Ending> {
         return None;
     }
     ending(StepOutcome::Success, None)
-}
-
-/// A file's path as the end of an address.
-pub fn encoded_path(path: &str) -> String {
-    path.split('/').map(encoded).collect::<Vec<_>>().join("/")
 }

@@ -199,10 +199,7 @@ impl Ci for Pipeline<'_> {
             return None;
         }
         let job = self.job.url.as_ref()?;
-        Some(format!(
-            "{job}/artifacts/file/{}",
-            jobs::encoded_path(&path)
-        ))
+        Some(format!("{job}/artifacts/file/{}", paths::encoded(&path)))
     }
 
     fn why_reports_may_be_missing(&self) -> Option<&'static str> {

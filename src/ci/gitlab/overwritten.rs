@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use futures::stream::{self, StreamExt};
 
-use super::jobs::{ListedJob, encoded_path};
+use super::jobs::ListedJob;
 use crate::host::gitlab::Api;
 use crate::host::sha256;
 use crate::model::Problem;
@@ -30,7 +30,7 @@ pub async fn find(api: &Api, jobs: &[ListedJob], reports: &[String]) -> Vec<Prob
         .flat_map(|path| jobs.iter().map(move |job| (path, *job)))
         .take(MAX_REQUESTS);
     let ask = async |(path, job): (_, &ListedJob)| {
-        let route = format!("jobs/{}/artifacts/{}", job.id, encoded_path(path));
+        let route = format!("jobs/{}/artifacts/{}", job.id, paths::encoded(path));
         let content = api.download(&api.in_tested_project(&route)).await.ok()?;
         Some((path, job.name.clone(), sha256(&content)))
     };

@@ -56,8 +56,3 @@ pub fn spread<T: Serialize>(
     });
     blocks.collect()
 }
-
-/// For `skip_serializing_if`.
-pub fn is_false(flag: &bool) -> bool {
-    !flag
-}

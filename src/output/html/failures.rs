@@ -6,7 +6,7 @@ use std::io;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::blocks::{Block, is_false, spread};
+use super::blocks::{Block, spread};
 use super::history;
 use crate::model::{AttachmentContent, Case, Cause, Clues, Location, PlacedAttachment, Records};
 use crate::text::shorten;
@@ -78,7 +78,7 @@ struct Place<'a> {
     line: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     link: Option<String>,
-    #[serde(skip_serializing_if = "is_false")]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     has_source: bool,
 }
 
@@ -207,15 +207,11 @@ impl<'a> Lister<'a> {
 
     fn place(&self, location: &'a Location) -> Place<'a> {
         let Location { path, line, .. } = location;
-        let link = if location.is_committed {
-            self.view.about.link(path, line.map(|line| line..=line))
-        } else {
-            None
-        };
+
         Place {
             path,
             line: *line,
-            link,
+            link: self.view.about.link_to(location),
             has_source: self.view.embeds.has_source(path),
         }
     }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::blocks::{Block, is_false, spread};
+use super::blocks::{Block, spread};
 use crate::model::{CoveredFile, Line, Lines, PatchFile, Ratio, uncovered};
 use crate::view::{Omission, SourceFile, View, phrases};
 
@@ -33,9 +33,9 @@ struct Entry<'a> {
     movement: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tags: Vec<&'static str>,
-    #[serde(skip_serializing_if = "is_false")]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     is_changed: bool,
-    #[serde(skip_serializing_if = "is_false")]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     has_gaps: bool,
 }
 

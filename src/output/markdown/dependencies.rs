@@ -9,13 +9,12 @@ use serde::Serialize;
 
 use super::lists::{Few, Labelled, labelled, short_name};
 use crate::model::{Package, Sbom, Severity};
-use crate::text::{shorten, some_of};
+use crate::text::{a_few, shorten};
 use crate::view::{View, VulnerabilityView, phrases};
 
 const MAX_LICENSES: usize = 12;
 const MAX_LICENSE_BYTES: usize = 80;
 const MAX_TITLE_BYTES: usize = 100;
-const NAMED_PACKAGES: usize = 3;
 
 #[derive(Serialize)]
 pub struct DependencyValues<'a> {
@@ -99,7 +98,7 @@ fn vulnerability<'a>(found: VulnerabilityView<'a>, sbom: &Sbom) -> Vulnerability
 
 fn some_distinct<T: AsRef<str> + Ord>(names: impl Iterator<Item = T>) -> String {
     let names = Vec::from_iter(names.collect::<BTreeSet<_>>());
-    short_name(&some_of(&names, NAMED_PACKAGES)).into()
+    short_name(&a_few(&names)).into()
 }
 
 /// The most common first.
