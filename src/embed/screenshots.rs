@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::files;
 use crate::model::AttachmentContent;
 use crate::repo::Repo;
-use crate::view::{AttachmentId, Image, Omission, View};
+use crate::view::{AttachmentId, Image, NotEmbedded, View};
 
 const BUDGET_MIB: usize = 16;
 const MAX_IMAGE_BYTES: usize = 4 << 20;
@@ -23,7 +23,7 @@ const SIGNATURE_BYTES_AS_BASE64: usize = 16;
 #[derive(Default)]
 pub struct Screenshots {
     pub images: Vec<Image>,
-    pub attached: FxHashMap<AttachmentId, Result<usize, Omission>>,
+    pub attached: FxHashMap<AttachmentId, Result<usize, NotEmbedded>>,
     spent_bytes: usize,
 }
 
@@ -65,7 +65,7 @@ fn most_useful_first(view: &View) -> Vec<usize> {
 
 /// Each method gives `None` for what is no image.
 impl Screenshots {
-    fn add_file(&mut self, repo: &Repo, path: &str) -> Option<Result<usize, Omission>> {
+    fn add_file(&mut self, repo: &Repo, path: &str) -> Option<Result<usize, NotEmbedded>> {
         // The walk saw it, so it is no link and lies inside the root.
         let path = repo.root.join(repo.file(path)?.path());
         let size = files::regular_size(&path).ok()?;
@@ -75,7 +75,7 @@ impl Screenshots {
         Some(self.add(media_type(&start)?, size, load))
     }
 
-    fn add_inline(&mut self, base64: &str) -> Option<Result<usize, Omission>> {
+    fn add_inline(&mut self, base64: &str) -> Option<Result<usize, NotEmbedded>> {
         let base64: String = base64.split_ascii_whitespace().collect();
         let start = BASE64_STANDARD.decode(base64.get(..SIGNATURE_BYTES_AS_BASE64)?);
         let size = base64::decoded_len_estimate(base64.len());
@@ -88,14 +88,14 @@ impl Screenshots {
         media_type: &'static str,
         size: usize,
         load: impl FnOnce() -> Option<Vec<u8>>,
-    ) -> Result<usize, Omission> {
+    ) -> Result<usize, NotEmbedded> {
         if size > MAX_IMAGE_BYTES {
-            return Err(Omission::Unreadable);
+            return Err(NotEmbedded::Unreadable);
         }
         if self.spent_bytes + size > BUDGET_MIB << 20 {
-            return Err(Omission::OverBudget(BUDGET_MIB));
+            return Err(NotEmbedded::OverBudget(BUDGET_MIB));
         }
-        let bytes = load().ok_or(Omission::Unreadable)?;
+        let bytes = load().ok_or(NotEmbedded::Unreadable)?;
         self.spent_bytes += size;
         self.images.push(Image { media_type, bytes });
         Ok(self.images.len() - 1)

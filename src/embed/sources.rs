@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::files;
 use crate::repo::{File, Repo};
 use crate::settings::HtmlSource;
-use crate::view::{Omission, SourceFile, View};
+use crate::view::{NotEmbedded, SourceFile, View};
 
 const BUDGET_MIB: usize = 128;
 
@@ -24,18 +24,18 @@ enum Interest {
 pub fn read(view: &View, repo: &Repo, wanted: HtmlSource, trusts_source: bool) -> Vec<SourceFile> {
     let permitted = |path, interest| {
         if wanted == HtmlSource::None {
-            return Err(Omission::NotWanted);
+            return Err(NotEmbedded::NotWanted);
         }
         let file = match repo.file(path) {
             Some(file) if interest != Interest::Foreign => file,
-            _ => return Err(Omission::Outside),
+            _ => return Err(NotEmbedded::Outside),
         };
         if wanted == HtmlSource::Changed && interest == Interest::Measured {
-            Err(Omission::Unchanged)
+            Err(NotEmbedded::Unchanged)
         } else if !file.is_tracked() {
-            Err(Omission::Untracked)
+            Err(NotEmbedded::Untracked)
         } else if !trusts_source {
-            Err(Omission::OtherCommit)
+            Err(NotEmbedded::OtherCommit)
         } else {
             Ok(file)
         }
@@ -45,10 +45,11 @@ pub fn read(view: &View, repo: &Repo, wanted: HtmlSource, trusts_source: bool) -
     let mut room = BUDGET_MIB << 20;
     let chosen = listed.into_iter().map(|(path, interest)| {
         let file = permitted(path, interest).and_then(|file| {
-            let size = files::regular_size(&repo.root.join(path)).or(Err(Omission::Unreadable))?;
+            let size =
+                files::regular_size(&repo.root.join(path)).or(Err(NotEmbedded::Unreadable))?;
             room = room
                 .checked_sub(size)
-                .ok_or(Omission::OverBudget(BUDGET_MIB))?;
+                .ok_or(NotEmbedded::OverBudget(BUDGET_MIB))?;
             Ok(file)
         });
         (path, file)
@@ -59,8 +60,8 @@ pub fn read(view: &View, repo: &Repo, wanted: HtmlSource, trusts_source: bool) -
     sources.map(|(path, file)| source(path, file)).collect()
 }
 
-fn source(path: &str, file: Result<File, Omission>) -> SourceFile {
-    let text = file.and_then(|file| file.read().ok_or(Omission::Unreadable));
+fn source(path: &str, file: Result<File, NotEmbedded>) -> SourceFile {
+    let text = file.and_then(|file| file.read().ok_or(NotEmbedded::Unreadable));
     if let Err(omission) = &text {
         log::debug!("report.html does not hold {path}: {omission}");
     }

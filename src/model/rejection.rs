@@ -55,7 +55,7 @@ pub enum ReportLimit {
     RecordBytes,
     #[error("100 nested levels")]
     Nesting,
-    #[error("4,000,000 marked lines")]
+    #[error("4,000,000 measured lines")]
     MarkedLines,
     #[error("16,000,000 branches and functions")]
     Points,

@@ -67,7 +67,7 @@ struct Coverage {
     functions: Option<Ratio>,
     #[serde(skip_serializing_if = "Option::is_none")]
     branches: Option<Ratio>,
-    /// The instrumented lines that the change adds.
+    /// The measured lines that the change adds.
     #[serde(skip_serializing_if = "Option::is_none")]
     patch: Option<Ratio>,
 }

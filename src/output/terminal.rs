@@ -23,22 +23,22 @@ const DIM: Style = Style::new().dimmed();
 
 /// With colour codes, which the stream strips where they are not wanted.
 pub fn render(view: &View) -> String {
-    let mut page = Page::default();
-    page.what_went_wrong(view);
+    let mut screen = Screen::default();
+    screen.what_went_wrong(view);
     let (style, word) = match view.verdict.status {
         Status::Pass => (GREEN, "PASS"),
         Status::Fail => (RED, "FAIL"),
         Status::Error => (YELLOW, "ERROR"),
     };
-    page.line(style, &format!("debrief: {word}"), &headline::reason(view));
-    page.facts(view);
-    page.0
+    screen.line(style, &format!("debrief: {word}"), &headline::reason(view));
+    screen.facts(view);
+    screen.0
 }
 
 #[derive(Default)]
-struct Page(String);
+struct Screen(String);
 
-impl Page {
+impl Screen {
     /// All foreign text passes here, behind a label, and so stays one line that no runner obeys.
     fn line(&mut self, style: Style, label: &str, text: &str) {
         let text = text::clean(text).replace('\n', " ");

@@ -1,6 +1,6 @@
 //! Which lines of a file were covered, in two bits a line.
 //!
-//! Line 1 is the lowest two bits of the first byte: 0 for a line that is not instrumented, 1 for an
+//! Line 1 is the lowest two bits of the first byte: 0 for a line that is not measured, 1 for an
 //! uncovered one, 2 for a covered one. The bytes are stored as Base64.
 
 use base64::Engine;

@@ -13,7 +13,7 @@ pub struct Embeds {
     pub sources: Vec<SourceFile>,
     pub images: Vec<Image>,
     /// Which of `images` an attachment is, or why it is none though it is an image.
-    pub attached: FxHashMap<AttachmentId, Result<usize, Omission>>,
+    pub attached: FxHashMap<AttachmentId, Result<usize, NotEmbedded>>,
 }
 
 /// Indices into the view's failures, and into that failure's attachments.
@@ -25,7 +25,7 @@ pub struct AttachmentId {
 
 pub struct SourceFile {
     pub path: String,
-    pub text: Result<String, Omission>,
+    pub text: Result<String, NotEmbedded>,
 }
 
 pub struct Image {
@@ -36,7 +36,7 @@ pub struct Image {
 
 /// Why the page does not hold a file.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-pub enum Omission {
+pub enum NotEmbedded {
     #[error("html-source is none")]
     NotWanted,
     #[error("html-source is changed, and the change does not touch this file")]

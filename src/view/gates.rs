@@ -80,7 +80,7 @@ fn coverage(measure: Measure, place: &str, now: Ratio, minimum: Percent) -> Stri
     let more = now.shortfall(minimum);
     let (subject, unit, remedy) = match measure {
         Measure::ChangedLines if now.total == 0 => {
-            return format!("The change adds no instrumented line{place}.");
+            return format!("The change adds no measured line{place}.");
         }
         Measure::ChangedLines => (
             "Patch",

@@ -21,7 +21,7 @@ mod vulnerabilities;
 
 pub use about::About;
 pub use components::ComponentView;
-pub use embeds::{AttachmentId, Embeds, Image, Omission, SourceFile};
+pub use embeds::{AttachmentId, Embeds, Image, NotEmbedded, SourceFile};
 pub use entry::Entry;
 pub use explanation::{ExplanationRecord, ExplanationValues};
 pub use failures::FailureView;

@@ -6,11 +6,11 @@ use crate::support::{Workspace, read};
 #[test]
 fn small_files_that_claim_much_are_refused() {
     read("c.out", "mode: set\na.go:1.1,4000000000.1 1 1\n")
-        .errs("past the limit of 4,000,000 marked lines");
+        .errs("past the limit of 4,000,000 measured lines");
     let overlapping: String = (1..200)
         .map(|start| format!("a.go:{start}.1,3000000.1 1 1\n"))
         .collect();
-    read("c.out", format!("mode: set\n{overlapping}")).errs("4,000,000 marked lines");
+    read("c.out", format!("mode: set\n{overlapping}")).errs("4,000,000 measured lines");
     let bomb = r#"<!DOCTYPE a [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><testsuite><testcase name="&b;"/></testsuite>"#;
     read("a.xml", bomb).errs("declares XML entities");
     read(
@@ -30,7 +30,7 @@ fn a_list_of_counts_is_held_to_the_limit_on_lines() {
         ".resultset.json",
         format!(r#"{{"run":{{"coverage":{{"a.rb":[{counts}1]}}}}}}"#),
     )
-    .errs("4,000,000 marked lines");
+    .errs("4,000,000 measured lines");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::blocks::{Block, spread};
 use crate::model::{CoveredFile, Line, Lines, PatchFile, Ratio, uncovered};
-use crate::view::{Omission, SourceFile, View, phrases};
+use crate::view::{NotEmbedded, SourceFile, View, phrases};
 
 /// Few enough to unpack at a click, and enough to compress well.
 const FILES_PER_BLOCK: usize = 32;
@@ -161,7 +161,7 @@ fn lines<'a>(view: &View, file: &'a SourceFile, known: &'a Known) -> FileLines<'
     let measured = known.covered.map_or(&[][..], |it| &it.detail.lines);
     let totals = known.covered.map(|it| it.totals).unwrap_or_default();
     let link = match file.text {
-        Err(Omission::Outside | Omission::Untracked) => None,
+        Err(NotEmbedded::Outside | NotEmbedded::Untracked) => None,
         _ => view.about.link(&file.path, None),
     };
     let mut lines = FileLines {
