@@ -35,7 +35,11 @@ pub fn compare(
     for before in &baseline.files {
         let edit = edits.get(&*before.path);
         let path = edit.map_or(&*before.path, |(path, _)| path);
-        let now = coverage.file(path).filter(|_| before.in_repository);
+        let now = if before.in_repository {
+            coverage.file(path)
+        } else {
+            None
+        };
         // What is ignored now must not move the total, in either direction.
         if now.is_none()
             && (dropped.contains(&*before.component) || repo.left_out_of_coverage(path).is_some())

@@ -16,7 +16,9 @@ pub fn of(
 ) -> Handover {
     let mut components = measured(evidence, repo);
     let mut handover = Handover::default();
-    if let Some(baseline) = baseline.filter(|_| !not_run.is_empty()) {
+    if let Some(baseline) = baseline
+        && !not_run.is_empty()
+    {
         // They keep the digest of the files that were measured, whatever came since.
         let carried = baseline
             .components

@@ -54,7 +54,7 @@ impl Error {
     }
 
     /// Whether the token may not do this. Forges answer 404 for what a token may not see.
-    pub fn is_refusal(&self) -> bool {
+    fn is_refusal(&self) -> bool {
         self.has_status(403) || self.has_status(404)
     }
 

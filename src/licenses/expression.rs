@@ -78,7 +78,9 @@ pub fn is_barred(license: &str, bans: &[Ban]) -> bool {
         group.require(rule_on_choice(term, bans));
         match operator {
             "or" if !is_prose => group.start_alternative(),
-            LOOSE_AND => _ = group.settle(),
+            LOOSE_AND => {
+                group.settle();
+            }
             "(" => outer.push(std::mem::take(&mut group)),
             ")" => group = close(group, outer.pop().unwrap_or_default()),
             _ => {}

@@ -59,7 +59,8 @@ impl Ratio {
 
     /// How many more must be covered to be at most `drop` points below `earlier`.
     pub fn shortfall_after_drop(self, earlier: Self, drop: Percent) -> u64 {
-        let (whole, total) = (u128::from(Percent::WHOLE), u128::from(earlier.total.max(1)));
+        let whole = u128::from(Percent::WHOLE);
+        let total = u128::from(earlier.total.max(1));
         let floor =
             (u128::from(earlier.covered) * whole).saturating_sub(u128::from(drop.0) * total);
         self.shortfall_from(floor, total * whole)

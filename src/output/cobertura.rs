@@ -9,12 +9,10 @@ use crate::stored::names::COBERTURA_SIGNATURE as SIGNATURE;
 use crate::view::View;
 
 /// GitLab takes 10 MiB at most, so lines are not indented. With no `source`, it reads paths from the repository's top.
-pub fn write(
-    out: &mut impl Write,
-    View {
+pub fn write(out: &mut impl Write, view: &View) -> io::Result<()> {
+    let View {
         coverage, about, ..
-    }: &View,
-) -> io::Result<()> {
+    } = view;
     let files = || {
         coverage
             .iter()
@@ -30,10 +28,10 @@ pub fn write(
     let lines: Ratio = files().map(|file| file.totals.lines).sum();
     let Ratio { covered, total } = lines;
     let time = about.time.as_millisecond();
+    writeln!(out, "{DECLARATION}")?;
     writeln!(
         out,
-        r#"{DECLARATION}{}{SIGNATURE} timestamp="{time}" lines-covered="{covered}" lines-valid="{total}" {}>"#,
-        '\n',
+        r#"{SIGNATURE} timestamp="{time}" lines-covered="{covered}" lines-valid="{total}" {}>"#,
         rates(lines)
     )?;
     writeln!(

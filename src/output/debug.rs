@@ -81,18 +81,22 @@ pub fn write(out: &mut impl Write, view: &View, entry: &Entry) -> io::Result<()>
     )
 }
 
-fn facts(
-    view: &View,
-    Test {
+fn facts(view: &View, test: &Test) -> Value {
+    let Test {
         placed,
         case,
         failure,
         source,
-    }: &Test,
-) -> Value {
+    } = test;
     let mut facts = json!(failure.map(FailureRecord::from));
-    let detail = case.detail.as_deref().cloned().unwrap_or_default();
-    let stated = json!({ "message": detail.message, "type": detail.kind, "text": detail.text, "output": detail.output });
+    let stated = case.detail.as_ref().map(|detail| {
+        json!({
+            "message": detail.message,
+            "type": detail.kind,
+            "text": detail.text,
+            "output": detail.output,
+        })
+    });
     let more = [
         ("name", json!(case.name)),
         ("class", json!(placed.suite.class)),
@@ -101,20 +105,22 @@ fn facts(
         ("line", json!(case.line)),
         ("component", json!(placed.component)),
         ("report", json!(view.reports[placed.report].path)),
-        (
-            "seconds",
-            json!(
-                case.seconds
-                    .map(|seconds| (f64::from(seconds) * 1e6).round() / 1e6)
-            ),
-        ),
+        ("seconds", json!(case.seconds.map(to_the_microsecond))),
         ("flaky", json!(case.flaky.then_some(true))),
         (
             "snippet",
             json!(failure.and_then(|failure| failure.explanation.snippet.as_ref())),
         ),
-        ("stated", json!(case.detail.as_ref().map(|_| stated))),
+        ("stated", json!(stated)),
     ];
-    more.into_iter().for_each(|(key, value)| facts[key] = value);
+    for (key, value) in more {
+        facts[key] = value;
+    }
     facts
+}
+
+/// Widened as it is, 0.1 would be written as 0.10000000149011612.
+fn to_the_microsecond(seconds: f32) -> f64 {
+    const MICROSECONDS: f64 = 1e6;
+    (f64::from(seconds) * MICROSECONDS).round() / MICROSECONDS
 }

@@ -26,6 +26,9 @@ use crate::settings::Settings;
 use crate::stored::names;
 use crate::view::View;
 
+/// The name of the copy of `latest.md`. Windows allows no colon in one.
+const DATED_COPY: &str = "%Y-%m-%dT%H-%M-%S.md";
+
 /// What an output is written from.
 struct Source<'a> {
     view: &'a View,
@@ -128,14 +131,7 @@ fn stage_markdown(folder: &Folder, source: &Source) -> Result<Vec<Staged>> {
     let text = markdown::latest(source.view, source.templates)?;
     let mut names = vec![names::MARKDOWN.to_owned()];
     if source.settings.timestamp {
-        names.push(
-            source
-                .view
-                .about
-                .time
-                .strftime("%Y-%m-%dT%H-%M-%S.md")
-                .to_string(),
-        );
+        names.push(source.view.about.time.strftime(DATED_COPY).to_string());
     }
     let write = |out: &mut Out| std::io::Write::write_all(out, text.as_bytes());
     names.iter().map(|name| folder.stage(name, write)).collect()

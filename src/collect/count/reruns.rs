@@ -192,10 +192,10 @@ fn dotnet_attempt(path: &str) -> Option<DotnetAttempt<'_>> {
 fn fold_bazels(reports: &mut [PlacedReport]) {
     for at in 0..reports.len() {
         let (folder, name) = paths::split(&reports[at].path);
-        let Some(target) = folder
-            .strip_suffix("_attempts")
-            .filter(|_| name.starts_with("attempt_"))
-        else {
+        if !name.starts_with("attempt_") {
+            continue;
+        }
+        let Some(target) = folder.strip_suffix("_attempts") else {
             continue;
         };
         let last = format!("{target}.xml");

@@ -61,8 +61,12 @@ impl Names {
             code_of(path).is_some_and(|code| code.roles([line].into_iter()).eq([Role::Prose]))
         };
         for line in texts(LineKind::Added).filter(|line| !is_comment(line)) {
-            identifiers(line).for_each(|name| _ = names.identifiers.remove(&words(name)));
-            quoted(line).for_each(|title| _ = titles.remove(title));
+            for name in identifiers(line) {
+                names.identifiers.remove(&words(name));
+            }
+            for title in quoted(line) {
+                titles.remove(title);
+            }
         }
         for title in titles {
             names.titles.insert(words(title));

@@ -10,7 +10,9 @@ pub fn prose(raw: &str) -> String {
     let mut escaped = String::with_capacity(clean.len() + 8);
     for word in clean.split_whitespace() {
         let is_first = escaped.is_empty();
-        escaped.extend((!is_first).then_some(' '));
+        if !is_first {
+            escaped.push(' ');
+        }
         if would_link(word) {
             escaped.push_str(&cell(word));
         } else {
@@ -23,7 +25,8 @@ pub fn prose(raw: &str) -> String {
 fn would_link(word: &str) -> bool {
     let bytes = word.as_bytes();
     bytes.iter().enumerate().any(|(at, byte)| {
-        let (before, rest) = (&bytes[..at], &bytes[at + 1..]);
+        let before = &bytes[..at];
+        let rest = &bytes[at + 1..];
         let next = rest.first().copied().unwrap_or(b' ');
         let follows = |start: &[u8]| {
             before.len() >= start.len() && before[at - start.len()..].eq_ignore_ascii_case(start)
@@ -34,18 +37,17 @@ fn would_link(word: &str) -> bool {
             b'%' => next.is_ascii_alphanumeric() || next == b'"',
             b'.' => follows(b"www"),
             b'-' => follows(b"gh") && next.is_ascii_digit(),
-            // A URL, or an emoji's name.
-            b':' => {
-                next == b'/'
-                    || (next != b':'
-                        && rest
-                            .iter()
-                            .find(|byte| !byte.is_ascii_alphanumeric() && !b"_+-".contains(byte))
-                            == Some(&b':'))
-            }
+            b':' => next == b'/' || closes_emoji(rest),
             _ => false,
         }
     })
+}
+
+/// Whether what follows a colon is an emoji's name and another colon, as in `:tada:`.
+fn closes_emoji(rest: &[u8]) -> bool {
+    let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_+-".contains(byte);
+    let length = rest.iter().take_while(is_in_name).count();
+    length > 0 && rest.get(length) == Some(&b':')
 }
 
 fn push_escaped(word: &str, opens_line: bool, escaped: &mut String) {

@@ -1,7 +1,7 @@
 //! The templates: built in, or replaced from a folder that a pull request may control.
 //!
-//! A template sees only what it is handed. It has no loader, so it cannot name a file, and it runs
-//! on a ration of instructions.
+//! A template sees only what it is handed. It can include other templates and no other file, and
+//! it may run only so many instructions.
 
 use std::path::Path;
 
