@@ -146,12 +146,9 @@ impl Sweep<'_> {
         candidate: &Candidate,
     ) -> Option<Omission> {
         let is_own_output = || {
-            // This run's output folder may be one that a runner writes to as well.
-            if folder.disk == self.output {
-                output::is_own_output(&candidate.disk)
-            } else {
-                folder.has(output::RESULTS)
-            }
+            let is_output_folder = folder.disk == self.output || folder.has(output::RESULTS);
+            // A runner may write to an output folder as well, and under the same name.
+            is_output_folder && output::is_own_output(&candidate.disk)
         };
         if [output::JUNIT, output::COBERTURA].contains(&name) && is_own_output() {
             Some(Omission::OwnOutput)

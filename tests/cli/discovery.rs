@@ -48,7 +48,10 @@ fn what_is_not_this_jobs_result_is_left_out() {
         workspace.file(&format!("{folder}/junit.xml"), report);
     }
     workspace
-        .file("old/junit-results.xml", red())
+        .file(
+            "old/junit-results.xml",
+            format!("\n<testsuites name=\"debrief\">{}</testsuites>", red()),
+        )
         .track(&["fixtures"]);
     assert_eq!(
         workspace.run(&[]).is("pass").reports(),

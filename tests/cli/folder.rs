@@ -217,3 +217,13 @@ fn a_full_disk_leaves_no_earlier_verdict_and_the_failures_are_printed() {
     assert!(run.stdout.contains("cannot be written") && run.stdout.contains("adds up"));
     assert_eq!(listing(&workspace, "debrief-results"), [""; 0]);
 }
+
+#[test]
+fn a_runners_report_in_an_earlier_output_folder_is_read() {
+    let workspace = Workspace::with(&[
+        ("junit.xml", &green()),
+        ("reports/junit-results.xml", &red()),
+    ]);
+    assert_eq!(workspace.run(&["--output=reports"]).code, 1);
+    workspace.run(&[]).is("fail");
+}
