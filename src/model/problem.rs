@@ -278,7 +278,9 @@ impl Problem {
             }
             Self::Strict { .. } => "Mend each, or turn strict off.",
             Self::Template { .. } => "Mend that, or unset templates.",
-            Self::OutputUnwritten { .. } => "Mend that, or set output to another folder.",
+            Self::OutputUnwritten { .. } => {
+                "Make room for them there, or set output to another folder."
+            }
         };
         remedy.into()
     }

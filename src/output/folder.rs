@@ -5,19 +5,21 @@
 //! `ci-results.json` goes first and comes last, so wherever it is, the rest is of the same run.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter};
+use std::io::{self, BufReader, BufWriter};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
+use serde::de::IgnoredAny;
 use tempfile::TempPath;
 
 use super::{lock, owner};
+use crate::console;
 use crate::settings::{DEFAULT_OUTPUT, Places};
 use crate::stored::names::{self, DEBUG, EVIDENCE, MARKDOWN, RESULTS, TEMPORARY_PREFIX};
 
 const BUFFER_BYTES: usize = 128 << 10;
-/// In the order in which they are removed. `latest.md` may be known only by `evidence.json`.
+/// In the order in which they are removed.
 const ALWAYS_WRITTEN: [&str; 3] = [RESULTS, MARKDOWN, EVIDENCE];
 
 pub type Out<'a> = BufWriter<&'a File>;
@@ -142,12 +144,24 @@ fn is_free(place: &Path) -> bool {
 }
 
 /// Removes what debrief wrote there, but for the dated copies of `latest.md`.
+///
+/// A cache or a merge can damage one of its files past knowing, and that must not fail every later
+/// run. Beside the rest of an earlier run, such a file is most likely debrief's. As that is not
+/// certain, it is renamed and not removed. Whole JSON of another shape is another tool's, and stays.
 fn clear(folder: &Path) -> Result<()> {
-    for name in ALWAYS_WRITTEN {
-        let path = folder.join(name);
-        // In debrief's own folder these are its own, even if something has since damaged them.
-        if path.is_file() && (folder.ends_with(DEFAULT_OUTPUT) || names::is_own(&path)) {
-            remove(&path)?;
+    let paths = ALWAYS_WRITTEN.map(|name| folder.join(name));
+    let is_ours_alone = folder.ends_with(DEFAULT_OUTPUT);
+    // Known before any is removed, since one may be known only by another.
+    let are_own = paths.each_ref().map(|path| names::is_own(path));
+    let holds_earlier_run = are_own.contains(&true);
+    for (path, is_own) in paths.iter().zip(are_own) {
+        if is_own {
+            remove(path)?;
+        } else if path.is_file()
+            && !is_free(path)
+            && (is_ours_alone || (holds_earlier_run && !is_whole_json(path)))
+        {
+            set_aside(path)?;
         }
     }
     remove_optional(folder, |name| names::OPTIONAL.contains(&name))?;
@@ -183,6 +197,27 @@ fn remove(path: &Path) -> Result<()> {
             path.display()
         )
     })
+}
+
+fn is_whole_json(path: &Path) -> bool {
+    File::open(path)
+        .is_ok_and(|file| serde_json::from_reader::<_, IgnoredAny>(BufReader::new(file)).is_ok())
+}
+
+/// Renames a file to the first free name of `NAME.damaged-1`, `NAME.damaged-2` and so on.
+fn set_aside(path: &Path) -> Result<()> {
+    let place = (1..)
+        .map(|number| path.with_added_extension(format!("damaged-{number}")))
+        .find(|place| place.symlink_metadata().is_err())
+        .unwrap_or_default();
+    fs::rename(path, &place)
+        .with_context(|| format!("{} is damaged, and cannot be renamed", path.display()))?;
+    console::remark(&format!(
+        "{} is not as debrief wrote it, and is kept as {}",
+        path.display(),
+        place.file_name().unwrap_or_default().display()
+    ));
+    Ok(())
 }
 
 fn cannot_write(path: &Path) -> String {

@@ -55,12 +55,15 @@ pub fn is_own(path: &Path) -> bool {
         json.starts_with(start) && json.contains(key)
     };
     let is_evidence = |path: &Path| starts_as(path, r#"{"version":"#, r#""reports":["#);
+    let is_results = |path: &Path| starts_as(path, r#"{"status":""#, r#""summary":{"#);
     match path.file_name().and_then(|name| name.to_str()) {
-        Some(RESULTS) => starts_as(path, r#"{"status":""#, r#""summary":{"#),
+        Some(RESULTS) => is_results(path),
         Some(EVIDENCE) => is_evidence(path),
-        // A template can make it anything, so it is also known by the file that it comes with.
+        // A template can make it anything, so it is also known by the files that it comes with.
         Some(MARKDOWN) => {
-            head(path).contains(MARKDOWN_SIGNATURE) || is_evidence(&path.with_file_name(EVIDENCE))
+            head(path).contains(MARKDOWN_SIGNATURE)
+                || is_evidence(&path.with_file_name(EVIDENCE))
+                || is_results(&path.with_file_name(RESULTS))
         }
         _ => is_own_output(path),
     }

@@ -227,3 +227,39 @@ fn a_runners_report_in_an_earlier_output_folder_is_read() {
     assert_eq!(workspace.run(&["--output=reports"]).code, 1);
     workspace.run(&[]).is("fail");
 }
+
+#[test]
+fn a_damaged_file_of_an_earlier_run_is_set_aside() {
+    for folder in ["out", "debrief-results"] {
+        for name in ["evidence.json", "ci-results.json"] {
+            let workspace =
+                Workspace::with(&[("junit.xml", &green()), ("look/latest.md.j2", "short")]);
+            let run = || workspace.run(&["--output", folder, "--templates=look"]);
+            run();
+            let path = format!("{folder}/{name}");
+            let damages = ["{\n  \"ver", "\0\0\0\0", "<<<<<<< HEAD"];
+            for (number, damage) in (1..).zip(damages) {
+                workspace.file(&path, damage);
+                let run = run();
+                assert_eq!(run.code, 0, "{path}: {}", run.stdout);
+                assert!(
+                    run.stderr
+                        .contains(&format!("kept as {name}.damaged-{number}"))
+                );
+                assert!(json(&workspace, &path).is_object());
+            }
+            for (number, damage) in (1..).zip(damages) {
+                assert_eq!(workspace.read(&format!("{path}.damaged-{number}")), damage);
+            }
+        }
+    }
+}
+
+#[test]
+fn another_tools_json_stays_though_it_took_the_place_of_debriefs() {
+    let workspace = Workspace::with(&[("junit.xml", &green())]);
+    assert_eq!(workspace.run(&["--output=out"]).code, 0);
+    workspace.file("out/evidence.json", r#"{"audit": true}"#);
+    assert_eq!(workspace.run(&["--output=out"]).code, 2);
+    assert_eq!(json(&workspace, "out/evidence.json")["audit"], true);
+}
