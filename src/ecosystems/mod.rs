@@ -1,4 +1,4 @@
-//! What debrief knows of each language. A language is one file, and one row of each table here.
+//! What debrief knows of each language. A language is one module, and one row of each table here.
 
 pub mod code;
 mod cpp;

@@ -1,0 +1,208 @@
+//! The two sides of a Python assertion.
+
+use super::rules::{RULES, UNITTEST_RULES};
+use crate::grammar::nesting::{split_outside, unwrapped};
+use crate::grammar::operands::{Operands, arguments};
+use crate::grammar::{Message, Sides, capture, diff, first_match};
+use crate::text::{cut, first_line};
+
+const OPERATORS: &[&str] = &[
+    " == ", " != ", " not in ", " in ", " is not ", " is ", " <= ", " >= ", " < ", " > ",
+];
+
+const LITERAL_WORDS: &[&str] = &[
+    "True", "False", "None", "approx", "pytest", "Decimal", "int", "b", "r", "u",
+];
+
+pub fn sides(message: &Message) -> Option<Sides> {
+    let body = message.body;
+    let source = message.statement.or_else(|| quoted_statement(message.raw));
+    if let Some(assertion) = body
+        .lines()
+        .find_map(|line| line.trim_start().strip_prefix("assert "))
+    {
+        let mut sides = rewritten_assert(assertion, body, source).asserted_by(source);
+        let own_words = body
+            .lines()
+            .take_while(|line| !line.trim_start().starts_with("assert "));
+        sides = sides.noting(&own_words.collect::<Vec<_>>().join("\n"));
+        sides.notes.extend(origins(body, source));
+        return Some(sides);
+    }
+    let is_python = message.is_native || message.raw.contains(".py");
+    let may_be_unittest =
+        is_python && message.exception == Some("AssertionError") && !body.starts_with("expected ");
+    first_match(body, RULES).or_else(|| may_be_unittest.then(|| unittest(body, source))?)
+}
+
+/// pytest's `where 2 = Result(error="no branch").code`, if that says more than the source does.
+fn origins(body: &str, source: Option<&str>) -> Vec<String> {
+    let origins = body.lines().filter_map(|line| {
+        let origin = line.trim_start().strip_prefix("+ ")?.trim_start();
+        let origin = origin
+            .strip_prefix("where ")
+            .or_else(|| origin.strip_prefix("and "))?
+            .trim_start();
+        let (value, expression) = cut(origin, " = ")?;
+        let expression = with_plain_functions(expression);
+        // Python prints strings in single quotes, whatever the source has.
+        let is_in_source =
+            source.is_some_and(|source| source.replace('"', "'").contains(&expression));
+        // These only say which function or object a name stands for.
+        let is_name = value.starts_with('<') || expression.ends_with(&format!(".{value}"));
+        (!is_in_source && !is_name).then(|| format!("where {value} = {expression}"))
+    });
+    origins.collect()
+}
+
+/// `<function copies at 0x7f3a>('Atlas')` as `copies('Atlas')`.
+fn with_plain_functions(expression: &str) -> String {
+    match capture(expression, "<function {e} at 0x{_}>{o}") {
+        Some((name, rest)) => [name, rest].concat(),
+        None => expression.into(),
+    }
+}
+
+/// The failing line as pytest quotes it, which serves where the repository is not at hand.
+fn quoted_statement(text: &str) -> Option<&str> {
+    let lines = text.lines().rev().map(str::trim);
+    lines
+        .clone()
+        .zip(lines.skip(1).chain([""]))
+        .find_map(|(line, above)| {
+            // A short traceback marks no line; it puts the statement below its frame.
+            let is_below_frame = above.contains(".py:") && above.contains(": in ");
+            line.strip_prefix("> ")
+                .map(str::trim)
+                .or(is_below_frame.then_some(line))
+        })
+}
+
+fn rewritten_assert(assertion: &str, body: &str, source: Option<&str>) -> Sides {
+    let Some((left, operator, right)) =
+        split_outside(assertion, OPERATORS).filter(|_| !assertion.starts_with("not "))
+    else {
+        let (expected, value) = assertion
+            .strip_prefix("not ")
+            .map_or(("a true value", assertion), |value| {
+                ("a false value", value)
+            });
+        return Sides::condition(expected, value);
+    };
+    let condition = source
+        .and_then(|source| source.split_once("assert "))
+        .map(|(_, rest)| {
+            let condition = split_outside(rest, &[",", " #"])
+                .map_or(rest, |(condition, ..)| condition)
+                .trim();
+            if split_outside(condition, &[operator]).is_some() {
+                condition
+            } else {
+                unwrapped(condition, '(', ')')
+            }
+        });
+    let sources = condition
+        .and_then(|condition| split_outside(condition, &[operator]))
+        .map(|(left, _, right)| (left, right));
+    let is_cut = operator == " == " && [left, right].iter().any(|side| side.contains("..."));
+    let whole = is_cut.then(|| differing_parts(body)).flatten();
+    let (left, right) = whole
+        .as_ref()
+        .map_or((left, right), |(left, right)| (left, right));
+    Operands {
+        left,
+        operator,
+        right,
+        sources,
+    }
+    .sides(LITERAL_WORDS)
+}
+
+/// pytest shortens long operands, and details the difference below. Returns left and right.
+fn differing_parts(body: &str) -> Option<(String, String)> {
+    let lines: Vec<_> = body
+        .lines()
+        .skip_while(|line| !line.trim_start().starts_with("assert "))
+        .skip(1)
+        .collect();
+    let first_marked = lines
+        .iter()
+        .position(|line| line.starts_with("  - ") || line.starts_with("  + "));
+    let full = lines
+        .iter()
+        .position(|line| line.trim_start().starts_with("Full diff:"))
+        .map(|at| at + 1);
+    // A diff of strings has no heading, only context lines before it.
+    let of_strings = first_marked.map(|at| {
+        at - lines[..at]
+            .iter()
+            .rev()
+            .take_while(|line| line.starts_with("    "))
+            .count()
+    });
+    let by_diff = || {
+        diff::read(&lines[full.or(of_strings)?..], '-')
+            .map(|sides| (sides.observed, sides.expected))
+    };
+    let by_items = || {
+        let items = lines.iter().filter_map(|line| {
+            split_outside(
+                line.trim()
+                    .split_once(" diff: ")
+                    .map_or(line.trim(), |(_, rest)| rest),
+                &[" != "],
+            )
+        });
+        let (left, right): (Vec<_>, Vec<_>) = items.map(|(left, _, right)| (left, right)).unzip();
+        (!left.is_empty()).then(|| (left.join(", "), right.join(", ")))
+    };
+    if body.contains("Full output truncated") {
+        let (left, right) = by_items().or_else(by_diff)?;
+        Some((format!("{left} …"), format!("{right} …")))
+    } else {
+        by_diff().or_else(by_items)
+    }
+}
+
+fn unittest(body: &str, source: Option<&str>) -> Option<Sides> {
+    let line = first_line(body);
+    // The test's own message follows unittest's, on its first line or on its last.
+    let own_words = match split_outside(line, &[" : "]) {
+        Some((.., own_words)) => own_words,
+        None => body
+            .rsplit_once("\n : ")
+            .map_or("", |(_, own_words)| own_words),
+    };
+    let line = split_outside(line, &[" : "]).map_or(line, |(stock, ..)| stock);
+    let line = capture(line, "{_} differ: {o}").map_or(line, |(_, operands)| operands);
+    let Some((left, operator, right)) = split_outside(line, &[" != ", " == "]) else {
+        return Some(first_match(line, UNITTEST_RULES)?.noting(own_words));
+    };
+    let right = split_outside(right, &[" within "]).map_or(right, |(right, ..)| right);
+    // Below a value that it shortened or that has several lines, unittest diffs the first against the second.
+    let lines: Vec<_> = body
+        .lines()
+        .skip(1)
+        .skip_while(|line| !line.starts_with(['-', '+', ' ']))
+        .collect();
+    let whole = (line.contains(" chars]") || line.contains("\\n"))
+        .then(|| diff::read(&lines, '+'))
+        .flatten();
+    let (left, right) = whole
+        .as_ref()
+        .map_or((left, right), |sides| (&sides.observed, &sides.expected));
+    // The message states what was found, which is the opposite of what was asserted.
+    let asserted = if operator == " != " { "==" } else { "!=" };
+    let operands = Operands {
+        left,
+        operator: asserted,
+        right,
+        sources: source.and_then(|source| arguments(source, "assert")),
+    };
+    Some(
+        operands
+            .sides(LITERAL_WORDS)
+            .asserted_by(source)
+            .noting(own_words),
+    )
+}
