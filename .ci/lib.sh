@@ -35,7 +35,8 @@ enter_scratch() {
 isolate() {
   if [ $$ != 1 ]; then
     exec unshare --net --pid --fork --kill-child --mount-proc \
-      env -i PATH="$PATH" "$0" "$@"
+      env -i PATH="$PATH" CARGO_HOME="${CARGO_HOME:-$HOME/.cargo}" \
+      RUSTUP_HOME="${RUSTUP_HOME:-$HOME/.rustup}" "$0" "$@"
   fi
   ip link set lo up
 }
@@ -63,8 +64,10 @@ await_port() {
 fake_binaries() {
   local target
   mkdir binaries
+  python3 "$project/release/notices.py" x86_64-unknown-linux-gnu notices.txt
   sed -n 's/.*{ target: \([^,]*\),.*/\1/p' "$project/.github/workflows/release.yml" |
     while read -r target; do
+      cp notices.txt "binaries/notices-$target.txt"
       case $target in
         x86_64-unknown-linux-*) install -m 644 "$1" "binaries/debrief-$target" ;;
         *-windows-*) echo "$target" >"binaries/debrief-$target.exe" ;;

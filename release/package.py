@@ -2,9 +2,9 @@
 
     package.py REPOSITORY-URL BINARIES DIST
 
-BINARIES holds `debrief-TARGET` for each platform. DIST gets `assets/`, the release's files;
-`release.json`, from which the native action learns their sums; and `image/`, a binary for each
-architecture of the image. Needs `wheel` and `npm`.
+BINARIES holds `debrief-TARGET` and `notices-TARGET.txt` for each platform. DIST gets `assets/`,
+the release's files; `release.json`, from which the native action learns their sums; and `image/`,
+the files for each architecture of the image. Needs `wheel` and `npm`.
 """
 
 import hashlib
@@ -20,6 +20,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 LICENSE = HERE.parent / "LICENSE"
+NOTICES = "THIRD-PARTY-NOTICES.txt"
 CRATE = tomllib.loads((HERE.parent / "Cargo.toml").read_text())["package"]
 NAME: str = CRATE["name"]
 VERSION: str = CRATE["version"]
@@ -62,6 +63,16 @@ PLATFORMS = (
 IMAGE_TARGETS = {"amd64": "x86_64-unknown-linux-gnu", "arm64": "aarch64-unknown-linux-gnu"}
 
 
+def notices_name(target: str) -> str:
+    return f"notices-{target}.txt"
+
+
+def add_licenses(notices: Path, folder: Path) -> None:
+    """What must go wherever a binary does."""
+    shutil.copy(LICENSE, folder)
+    shutil.copy(notices, folder / NOTICES)
+
+
 def write_json(path: Path, value: object) -> None:
     path.write_text(json.dumps(value, indent=2) + "\n")
 
@@ -99,11 +110,14 @@ class Packer:
     def add_binary(self, platform: Platform, folder: Path) -> None:
         shutil.copy(self.assets / platform.asset, folder / f"debrief{platform.suffix}")
 
+    def notices(self, platform: Platform) -> Path:
+        return self.assets / notices_name(platform.target)
+
     def archive(self, platform: Platform) -> None:
         """Named and laid out as cargo-binstall expects by default."""
         folder = self.new_folder(f"{NAME}-{platform.target}-v{VERSION}")
         self.add_binary(platform, folder)
-        shutil.copy(LICENSE, folder)
+        add_licenses(self.notices(platform), folder)
         with tarfile.open(self.assets / f"{folder.name}.tgz", "w:gz") as archive:
             archive.add(folder, folder.name)
 
@@ -113,7 +127,7 @@ class Packer:
         stem = f"{root.name}/{NAME.replace('-', '_')}-{VERSION}"
         self.add_binary(platform, self.new_folder(f"{stem}.data/scripts"))
         shutil.copy(HERE / "pypi/ci_debrief.py", root)
-        shutil.copy(LICENSE, self.new_folder(f"{stem}.dist-info/licenses"))
+        add_licenses(self.notices(platform), self.new_folder(f"{stem}.dist-info/licenses"))
 
         info = self.scratch / f"{stem}.dist-info"
         tags = "".join(f"Tag: py3-none-{tag}\n" for tag in platform.wheel_tags)
@@ -128,6 +142,7 @@ class Packer:
             f"Summary: {CRATE['description']}\n"
             f"License-Expression: {CRATE['license']}\n"
             f"License-File: {LICENSE.name}\n"
+            f"License-File: {NOTICES}\n"
             f"Project-URL: Repository, {self.repository}\n"
             "Requires-Python: >=3.8\n"
             "Description-Content-Type: text/markdown\n"
@@ -146,7 +161,6 @@ class Packer:
         }
         write_json(folder / "package.json", manifest | fields)
         (folder / "README.md").write_text(self.readme)
-        shutil.copy(LICENSE, folder)
         run("npm", "pack", "--loglevel=warn", folder, "--pack-destination", folder)
         (tarball,) = folder.glob("*.tgz")
         shutil.move(tarball, self.assets / f"npm-{tarball.name}")
@@ -154,6 +168,7 @@ class Packer:
     def npm_binary(self, platform: Platform) -> None:
         folder = self.new_folder(platform.npm_package)
         self.add_binary(platform, folder)
+        add_licenses(self.notices(platform), folder)
         system, cpu = platform.node.split("-")
         # Yarn would otherwise keep the binary inside a zip file, where it cannot be run.
         self.npm_pack(folder, {"os": [system], "cpu": [cpu], "preferUnplugged": True})
@@ -161,6 +176,7 @@ class Packer:
     def npm_command(self) -> None:
         folder = self.new_folder(NAME)
         shutil.copy(HERE / "npm/debrief.mjs", folder)
+        shutil.copy(LICENSE, folder)
         fields: dict[str, object] = {
             "bin": {"debrief": "debrief.mjs"},
             "engines": {"node": ">=18"},
@@ -185,12 +201,14 @@ def main(repository: str, binaries: Path, dist: Path) -> None:
     dist.mkdir()
     for arch, target in IMAGE_TARGETS.items():
         install(binaries / f"debrief-{target}", dist / "image" / arch / "debrief")
+        add_licenses(binaries / notices_name(target), dist / "image" / arch)
 
     assets = dist / "assets"
     with tempfile.TemporaryDirectory() as scratch:
         packer = Packer(repository, assets, Path(scratch))
         for platform in PLATFORMS:
             install(binaries / platform.asset, assets / platform.asset)
+            shutil.copy(binaries / notices_name(platform.target), assets)
             packer.archive(platform)
             packer.wheel(platform)
             packer.npm_binary(platform)

@@ -44,6 +44,7 @@ jobs:
           rustup update --no-self-update stable
           rustup target add "$TARGET"
           release/build "$TARGET"
+          python release/notices.py "$TARGET" "binaries/notices-$TARGET.txt"
         shell: bash
         env:
           TARGET: ${{ matrix.target }}
