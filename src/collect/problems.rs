@@ -7,7 +7,7 @@ use super::tally::{Rejected, Remarks};
 use super::unopened::Seen;
 use crate::model::{Kind, LeftOut, Omission, Problem, Rejection, ReportFile};
 use crate::paths;
-use crate::repo::Repo;
+use crate::repo::{self, Repo};
 use crate::settings::{self, Settings};
 
 pub struct Review<'a> {
@@ -66,16 +66,23 @@ impl Review<'_> {
         }
         problems.extend(self.unmatched(&answered, &left_out));
         if self.reports.is_empty() {
-            let folder = paths::relative(&self.settings.root, &self.settings.here);
-            problems.push(Problem::NoReport {
-                folder,
-                left_out,
-                hint: None,
-            });
+            problems.push(self.no_report(left_out));
         }
         problems.extend(self.stale(&remarks.stale));
         problems.extend(self.unread_settings());
         problems
+    }
+
+    fn no_report(&self, left_out: LeftOut) -> Problem {
+        let Settings { root, here, .. } = self.settings;
+        let start = self.repo.folder(&paths::relative(root, here));
+        Problem::NoReport {
+            // With the root's own name, since the root's path from itself is empty.
+            folder: paths::relative(root.parent().unwrap_or(root), here),
+            command: start.and_then(|start| repo::report_command(&start.files)),
+            left_out,
+            hint: None,
+        }
     }
 
     fn weigh(&self, rejected: &Rejected) -> Weight {

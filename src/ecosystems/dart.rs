@@ -14,6 +14,7 @@ pub const LAYOUT: Layout = Layout {
     foreign_folders: &[".pub-cache", ".dart_tool"],
     dependency_folders: &[".pub-cache"],
     suite_paths: &["dart"],
+    report_command: Some("dart test --file-reporter json:tests.jsonl"),
     ..Layout::EMPTY
 };
 

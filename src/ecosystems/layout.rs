@@ -35,6 +35,8 @@ pub struct Layout {
     /// declares, as a path.
     pub declared_package: Option<fn(&str) -> Option<String>>,
     pub generated_notice: Option<GeneratedNotice>,
+    /// A command by which its usual runner writes a report. `None` where that needs no asking.
+    pub report_command: Option<&'static str>,
 }
 
 impl Layout {
@@ -56,6 +58,7 @@ impl Layout {
         import_paths: None,
         declared_package: None,
         generated_notice: None,
+        report_command: None,
     };
 }
 

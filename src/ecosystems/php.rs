@@ -18,6 +18,7 @@ pub const LAYOUT: Layout = Layout {
     dependency_folders: &["vendor"],
     class_files: &[("php", ClassFile::Name)],
     suite_paths: &["php"],
+    report_command: Some("phpunit --log-junit junit.xml"),
     ..Layout::EMPTY
 };
 

@@ -20,6 +20,7 @@ pub const LAYOUT: Layout = Layout {
     system_places: &["/lib/ruby/"],
     class_files: &[("rb", ClassFile::Module)],
     suite_paths: &["rb"],
+    report_command: Some("rspec --format json --out rspec.json"),
     ..Layout::EMPTY
 };
 

@@ -32,8 +32,10 @@ pub enum Problem {
         left_out: LeftOut,
     },
     NoReport {
-        /// Where the search started; empty for the root.
+        /// Where the search started, from the folder above the root.
         folder: String,
+        /// One that would write a report in a project like this.
+        command: Option<&'static str>,
         left_out: LeftOut,
         /// What else may be the cause, on this CI system.
         hint: Option<&'static str>,
@@ -222,11 +224,12 @@ impl Problem {
                 rejection.remedy()
             }
             Self::NoReport {
+                command,
                 left_out,
-                hint: Some(hint),
+                hint,
                 ..
-            } => return format!("Check that the tests ran and wrote a report. {hint} {left_out}"),
-            Self::PathUnmatched { left_out, .. } | Self::NoReport { left_out, .. } => {
+            } => return how_to_get_a_report(*command, *hint, left_out),
+            Self::PathUnmatched { left_out, .. } => {
                 return format!(
                     "Check that the tests ran and were told to write a report. {left_out}"
                 );
@@ -286,6 +289,14 @@ impl Problem {
     }
 }
 
+fn how_to_get_a_report(command: Option<&str>, hint: Option<&str>, left_out: &LeftOut) -> String {
+    let example = command.map_or_else(String::new, |command| format!(", as in: {command}"));
+    let hint = hint.map_or_else(String::new, |hint| format!(" {hint}"));
+    format!(
+        "Check that the tests ran and were told to write a report{example}. If it lies elsewhere, give debrief its path.{hint} {left_out}"
+    )
+}
+
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -294,7 +305,7 @@ impl fmt::Display for Problem {
             }
             Self::PathUnmatched { pattern, .. } => write!(f, "No report matches {pattern}."),
             Self::NoReport { folder, .. } => {
-                write!(f, "No report found in {} or below it.", folder_name(folder))
+                write!(f, "No report found in the folder {folder}/ or below it.")
             }
             Self::LinkUnread { path } | Self::FileSkipped { path } => write!(
                 f,

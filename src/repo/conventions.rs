@@ -155,6 +155,15 @@ pub fn installed_module(path: &str) -> Option<(&'static InstalledCopies, &str)> 
     Some((copies, path.rsplit_once(copies.marker)?.1))
 }
 
+/// How the tests of a folder with these files may be made to write a report, by its manifest.
+pub fn report_command(files: &[Box<str>]) -> Option<&'static str> {
+    let has_file = |pattern: &&str| files.iter().any(|name| paths::fits(pattern, name));
+    LAYOUTS
+        .iter()
+        .filter(|layout| layout.manifests.iter().any(has_file))
+        .find_map(|layout| layout.report_command)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

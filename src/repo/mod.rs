@@ -26,7 +26,7 @@ use gix_hash::ObjectId;
 use rustc_hash::FxHashMap;
 
 use attributes::Attributes;
-pub use conventions::is_build_folder;
+pub use conventions::{is_build_folder, report_command};
 pub use documentation::is_documentation;
 pub use git::GitPath;
 pub use globs::{Filters, Globs};

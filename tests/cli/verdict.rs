@@ -7,9 +7,25 @@ use crate::support::{Workspace, find, read};
 fn the_exit_code_follows_the_status() {
     assert_eq!(find("junit.xml", green()).is("pass").counts(), [1, 0, 0]);
     assert_eq!(find("junit.xml", red()).is("fail").counts(), [1, 1, 0]);
-    Workspace::new()
+    Workspace::new().run(&[]).errs("No report found");
+}
+
+#[test]
+fn with_no_report_it_names_the_folder_searched_and_a_way_to_get_one() {
+    let workspace = Workspace::with(&[("go.mod", "module shop"), ("api/pyproject.toml", "")]);
+    workspace
+        .track(&["."])
         .run(&[])
-        .errs("No report found in the root");
+        .errs("No report found in the folder shop/ or below it.")
+        .errs("as in: go test -json")
+        .errs("give debrief its path");
+
+    let mut below = workspace.command(&["--output=../debrief-results"]);
+    below.current_dir(workspace.root.join("api"));
+    workspace
+        .finish(&mut below)
+        .errs("No report found in the folder shop/api/ or below it.")
+        .errs("as in: pytest --junitxml=junit.xml");
 }
 
 #[test]

@@ -13,6 +13,7 @@ pub const LAYOUT: Layout = Layout {
         ("fs", ClassFile::Name),
         ("vb", ClassFile::Name),
     ],
+    report_command: Some("dotnet test --logger trx"),
     ..Layout::EMPTY
 };
 

@@ -19,6 +19,7 @@ pub const LAYOUT: Layout = Layout {
         is_in: has_generated_notice,
         usual_in_names: &[".pb.", "gen", "mock", "_string.", "zz_", "bindata"],
     }),
+    report_command: Some("go test -json ./... > tests.jsonl"),
     ..Layout::EMPTY
 };
 

@@ -23,6 +23,7 @@ pub const LAYOUT: Layout = Layout {
     ],
     dependency_folders: &["node_modules"],
     suite_files: &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts"],
+    report_command: Some("jest --json --outputFile=jest-results.json"),
     ..Layout::EMPTY
 };
 

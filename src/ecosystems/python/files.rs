@@ -29,6 +29,7 @@ pub const LAYOUT: Layout = Layout {
         marker: "-packages/",
         built_from: &["src", "lib", "python"],
     }),
+    report_command: Some("pytest --junitxml=junit.xml"),
     ..Layout::EMPTY
 };
 
