@@ -21,6 +21,7 @@ const browser = await launch();
 const pages = {
   red: runs.red(join(scratch, "red"), await smallScreenshot()),
   broken: runs.broken(join(scratch, "broken")),
+  matrix: runs.matrix(join(scratch, "matrix")),
   hostile: runs.hostile(join(scratch, "hostile")),
   huge: runs.huge(join(scratch, "huge"), MANY_TESTS),
 };
@@ -187,6 +188,37 @@ test("on a phone nothing scrolls sideways, and a detail takes the list's place",
     await sees(page, ROWS, "test_total");
   };
   return visit(fromFile(pages.red), "", use, PHONE);
+});
+
+test("tests are filtered by leg, and a run with one leg has no such filter", async () => {
+  await visit(fromFile(pages.matrix), "#/tests", async (page) => {
+    await page.selectOption("[aria-label=Leg]", "node-22");
+    await sees(page, ".caption", /^2 of 4/);
+    assert.equal(await page.locator(`${ROWS}:has-text('node-22'):has(.icon.pass)`).count(), 2);
+
+    await page.selectOption("[aria-label=Leg]", "node-24");
+    await page.click(`${ROWS}:has-text('node-24'):has(.icon.fail)`);
+    await sees(page, DETAIL, /Leg\s*node-24/);
+    assert.match(page.url(), /leg=node-24/);
+  });
+  await visit(fromFile(pages.red), "#/tests", async (page) => {
+    await page.waitForSelector("[aria-label=Order]");
+    assert.ok(await page.isHidden("[aria-label=Leg]"));
+  });
+});
+
+test("a flaky failure has an entry to copy, which quarantines it", async () => {
+  const ENTRY = `${DETAIL} .command:has-text('[[quarantine]]')`;
+  const { page: before, rerunWith } = runs.flaky(join(scratch, "flaky"));
+  let copied;
+  await visit(fromFile(before), "#/failures?failure=0", async (page) => {
+    await page.click(`${ENTRY} button`);
+    copied = await page.evaluate(() => getSelection().toString());
+  });
+  await visit(fromFile(rerunWith(copied, 0)), "#/failures?failure=0", async (page) => {
+    await sees(page, DETAIL, "quarantined until");
+    assert.equal(await page.locator(ENTRY).count(), 0);
+  });
 });
 
 test("of very many tests few are drawn, and the last can be reached", () =>

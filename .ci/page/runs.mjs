@@ -85,7 +85,6 @@ function shop(root) {
     "web/src/banner.js": BANNER,
     "web/src/banner.test.js": "// greets by name\n",
   });
-  let page;
   for (const [run, refund] of ["000", "100", "100", "101", "111"].entries()) {
     const isRed = run === 1 || run === 3;
     project.commit({});
@@ -97,18 +96,14 @@ function shop(root) {
       "reports/sbom.cdx.json": cyclonedx(PACKAGES, []),
     });
     const baseline = run === 0 ? [] : project.againstLastRun().slice(0, 2);
-    page = project.run(isRed ? 1 : 0, ...baseline);
+    project.run(isRed ? 1 : 0, ...baseline);
   }
-  return { project, page };
-}
-
-export function green(root) {
-  return shop(root).page;
+  return project;
 }
 
 /** A pull request with failures, uncovered changes, lost coverage and a new vulnerability. */
 export function red(root, screenshot) {
-  const { project } = shop(root);
+  const project = shop(root);
   project.commit({ "api/shop/cart.py": CHANGED_CART, "web/src/banner.js": CHANGED_BANNER });
   const skipped = { suite: "tests.test_cart", name: "test_coupon", skip: "Needs a database" };
   const output = "[[ATTACHMENT|banner.png]]\n[[ATTACHMENT|banner.svg]]";
@@ -123,6 +118,31 @@ export function red(root, screenshot) {
   });
   const gates = ["--min-coverage=70", "--min-patch-coverage=80"];
   return project.run(1, ...gates, ...project.againstLastRun());
+}
+
+/** One suite on two versions of Node. A test fails on the second alone. */
+export function matrix(root) {
+  const project = new Project(root);
+  const leg = (failure) =>
+    junit("src/banner.test.js", [{ name: "greets by name", failure }, { name: "waves" }]);
+  project.write({
+    "reports/node-22/junit.xml": leg(),
+    "reports/node-24/junit.xml": leg(BANNER_FAILS),
+  });
+  return project.run(1);
+}
+
+/** A flaky test fails again. Returns the page, and a function that reruns with a `debrief.toml`. */
+export function flaky(root) {
+  const project = shop(root);
+  project.commit({});
+  project.write({ "web/reports/junit.xml": webTests({ failure: BANNER_FAILS }) });
+  const options = project.againstLastRun();
+  const rerunWith = (settings, exitCode) => {
+    project.write({ "debrief.toml": settings });
+    return project.run(exitCode, ...options);
+  };
+  return { page: project.run(1, ...options), rerunWith };
 }
 
 export function broken(root) {
