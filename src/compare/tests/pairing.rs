@@ -19,7 +19,7 @@ use std::hash::Hash;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edits::TestEdits;
-use super::record::{Leg, New, Old, Record, is_same_text, legs_of};
+use super::record::{Leg, New, Old, Record, legs_of};
 use crate::compare::legs;
 use crate::model::Digest;
 
@@ -99,7 +99,7 @@ impl<'a> Pairing<'a> {
         let is_same = |(old, new): &(&Old, &New)| {
             old.id == new.id
                 && (old.outcome, old.file, old.leg) == (new.outcome, new.file, new.leg)
-                && is_same_text(old.component, new.component)
+                && old.component == new.component
         };
         let start = self
             .gone

@@ -1,7 +1,6 @@
 //! One side of the comparison: each record of each test, whether stored or of this run.
 
 use std::borrow::Cow;
-use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -25,28 +24,10 @@ pub struct Record<'a, Source> {
     pub source: Source,
 }
 
-#[derive(Clone, Copy, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Leg<'a> {
     pub report: &'a str,
     pub host: &'a str,
-}
-
-impl PartialEq for Leg<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.report == other.report && is_same_text(self.host, other.host)
-    }
-}
-
-impl Hash for Leg<'_> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.report, self.host).hash(state);
-    }
-}
-
-/// `==` for what is mostly empty and is compared for each test. An empty string points at no
-/// memory, which makes glibc's vectorised `memcmp` very slow.
-pub fn is_same_text(a: &str, b: &str) -> bool {
-    a.bytes().eq(b.bytes())
 }
 
 pub type Old<'a> = Record<'a, (&'a StoredSuite, &'a StoredCase)>;

@@ -99,7 +99,7 @@ impl Outline for Vec<Item> {
         let repeats_name = !class.is_empty() && class == &*case.name;
         let class = if repeats_name { STANDS_ALONE } else { class };
         match self.last_mut() {
-            Some(Item::Cases(last)) if same(&last.class, class) && same(&last.file, file) => {
+            Some(Item::Cases(last)) if last.class == class && last.file == file => {
                 last.cases.push(case);
             }
             _ => self.push(Item::Cases(Suite {
@@ -110,9 +110,4 @@ impl Outline for Vec<Item> {
             })),
         }
     }
-}
-
-/// `==` hands two empty strings to `memcmp`, whose vector load from their dangling address is very slow.
-pub fn same(a: &str, b: &str) -> bool {
-    a.len() == b.len() && (a.is_empty() || a == b)
 }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use super::allowance::Allowance;
 use super::detail::add_output;
-use super::outline::{Header, Item, Role, STANDS_ALONE, same};
+use super::outline::{Header, Item, Role, STANDS_ALONE};
 use crate::model::{Crash, ID_SEPARATOR, Suite, TestReport};
 use crate::readers::excerpt::{self, OUTPUT_BYTES};
 use crate::readers::format::Report;
@@ -257,7 +257,7 @@ impl Level {
 }
 
 fn have_same_origin(a: &Suite, b: &Suite) -> bool {
-    same(&a.class, &b.class) && same(&a.file, &b.file) && same(&a.scope, &b.scope)
+    a.class == b.class && a.file == b.file && a.scope == b.scope
 }
 
 #[cfg(test)]
