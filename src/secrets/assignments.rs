@@ -37,6 +37,20 @@ const KEYS: &[(&str, Key)] = &[
     ("authorization", Key::Authorization),
 ];
 
+/// For each byte, whether some key ends with it.
+const ENDS_KEY: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut at = 0;
+    while at < KEYS.len() {
+        if let [.., last] = KEYS[at].0.as_bytes() {
+            table[*last as usize] = true;
+            table[last.to_ascii_uppercase() as usize] = true;
+        }
+        at += 1;
+    }
+    table
+};
+
 const MIN_PASSWORD_BYTES: usize = 8;
 const MIN_TOKEN_BYTES: usize = 16;
 /// No more of a value is looked at before it is known to be a secret, which keeps the time linear.
@@ -77,12 +91,16 @@ fn in_address(text: &str, start: usize) -> Option<Range<usize>> {
 }
 
 fn after_key(text: &str, sign: usize) -> Option<Range<usize>> {
-    let name = text[..sign].trim_end_matches([' ', '"', '\'', '\\']);
+    let is_padding = |byte: &u8| matches!(byte, b' ' | b'"' | b'\'' | b'\\');
+    let last = text.as_bytes()[..sign]
+        .iter()
+        .rposition(|byte| !is_padding(byte))?;
     let after = &text[sign + 1..];
-    // `::` and `==` assign nothing. Most signs in a report are those, and end here.
-    if after.starts_with(['=', ':']) || !name.ends_with(|c: char| c.is_ascii_alphabetic()) {
+    // `::` and `==` assign nothing. Most signs in a report are those, or follow no key, and end here.
+    if !ENDS_KEY[usize::from(text.as_bytes()[last])] || after.starts_with(['=', ':']) {
         return None;
     }
+    let name = &text[..=last];
     let (ending, key) = KEYS.iter().find(|(ending, _)| ends_with(name, ending))?;
     let before = &name[..name.len() - ending.len()];
     // Past the arrow of a Ruby hash, the bracket of a Go header, and an escaped quote's backslash.

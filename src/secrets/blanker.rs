@@ -78,7 +78,10 @@ impl Secrets {
     /// Whether none of many short texts needs scrubbing. One search over them all is much the quicker.
     pub fn are_clean<'a>(&self, texts: impl Iterator<Item = &'a str>) -> bool {
         let mut all = String::with_capacity(4 << 10);
-        texts.for_each(|text| all.extend([text, "\n"]));
+        texts.for_each(|text| {
+            all.push_str(text);
+            all.push('\n');
+        });
         matches!(self.scrubbed(&all), Cow::Borrowed(_))
     }
 
