@@ -39,6 +39,7 @@ pub fn about(settings: &Settings, env: &Env, repo: &Repo, job: Option<&Job>) -> 
         output: output.to_string_lossy().into(),
         lists_passing: settings.include_passing,
         has_page: settings.html,
+        quotes_failures: settings.html || settings.debug,
         key: job.map(|job| job.key.clone()),
         run_url: job.and_then(|job| job.url.clone()),
         files_url: job.and_then(|job| job.files_url.clone()),

@@ -21,6 +21,8 @@ pub struct About {
     pub lists_passing: bool,
     /// Whether `report.html` is written.
     pub has_page: bool,
+    /// Whether some output shows a failure's whole text, beside its explanation.
+    pub quotes_failures: bool,
     /// In CI: the comment's key, the job's page, and the tested commit's files.
     pub key: Option<String>,
     pub run_url: Option<String>,
@@ -63,5 +65,5 @@ impl About {
 }
 
 blank_fields!(About { title, project, output, key } no_text {
-    time, commit, test_root, root_in_work_tree, lists_passing, has_page, run_url, files_url
+    time, commit, test_root, root_in_work_tree, lists_passing, has_page, quotes_failures, run_url, files_url
 });

@@ -15,7 +15,7 @@ use super::failures::{self, FailureView};
 use super::notes;
 use super::verdict::VerdictView;
 use crate::model::{
-    Case, Cause, Changes, Comparison, Coverage, Evidence, Failure, Handover, Lines, Patch,
+    Case, CaseId, Cause, Changes, Comparison, Coverage, Evidence, Failure, Handover, Lines, Patch,
     PlacedSuite, Ratio, ReportFile, Sbom,
 };
 use crate::secrets::Secrets;
@@ -64,19 +64,27 @@ impl View {
         secrets: &Secrets,
     ) -> Self {
         let notes = notes::of(&comparison, verdict);
-        let component_of = |case| evidence.case(case).0.component.clone();
+        let failed: Vec<_> = failures.iter().map(|failure| failure.case).collect();
+        let mut suites = evidence.suites;
+        let component_of = |at: CaseId| suites[at.suite].component.clone();
         let failures = failures::with_standings(
             failures,
             component_of,
             comparison.standings,
             &verdict.quarantined,
         );
+        if !about.quotes_failures {
+            // They are most of a run's text, and would be blanked for nothing.
+            for at in failed {
+                suites[at.suite].suite.cases[at.case].detail = None;
+            }
+        }
         let mut view = Self {
             about,
             verdict: VerdictView::new(verdict),
             notes,
             reports: evidence.reports,
-            suites: evidence.suites,
+            suites,
             causes: failures::by_urgency(causes, &failures),
             failures,
             coverage: evidence.coverage,
