@@ -76,3 +76,15 @@ impl Summary {
         }
     }
 }
+
+impl std::ops::AddAssign for Summary {
+    fn add_assign(&mut self, other: Self) {
+        self.total += other.total;
+        self.passed += other.passed;
+        self.failed += other.failed;
+        self.errored += other.errored;
+        self.invalid += other.invalid;
+        self.skipped += other.skipped;
+        self.flaky += other.flaky;
+    }
+}

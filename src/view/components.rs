@@ -60,12 +60,10 @@ impl View {
     /// Those with tests or coverage, in order of path.
     fn components(&self) -> Vec<ComponentView<'_>> {
         let mut all = BTreeMap::<&str, ComponentView>::new();
-        for placed in &self.suites {
+        for (placed, tally) in self.tallied_suites() {
             let component = all.entry(&placed.component).or_default();
-            for case in &placed.suite.cases {
-                component.tests.add(case.outcome, case.flaky);
-                component.seconds += f64::from(case.seconds.unwrap_or(0.0));
-            }
+            component.tests += tally.tests;
+            component.seconds += tally.seconds;
         }
         for suite in &self.handover.suites {
             let component = all.entry(&suite.component).or_default();

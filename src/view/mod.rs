@@ -15,6 +15,7 @@ mod listing;
 mod notes;
 pub mod phrases;
 mod report;
+mod tally;
 mod timing;
 mod verdict;
 mod vulnerabilities;

@@ -13,6 +13,7 @@ use super::blank::{Blank, blank_fields};
 use super::embeds::Embeds;
 use super::failures::{self, FailureView};
 use super::notes;
+use super::tally::{self, Tally};
 use super::verdict::VerdictView;
 use crate::model::{
     Case, CaseId, Cause, Changes, Comparison, Coverage, Evidence, Failure, Handover, Lines, Patch,
@@ -45,13 +46,15 @@ pub struct View {
     pub handover: Handover,
     /// Empty unless `report.html` is written.
     pub embeds: Embeds,
+    /// One for each suite.
+    tallies: Vec<Tally>,
     /// Private, so that no view can be made elsewhere, and so none that was not blanked.
     _is_blanked: (),
 }
 
 blank_fields!(View {
     about, verdict, notes, reports, suites, failures, coverage, patch, sbom, changes, added_lines, legs, handover, embeds
-} no_text { causes, _is_blanked });
+} no_text { causes, tallies, _is_blanked });
 
 impl View {
     pub fn new(
@@ -84,6 +87,7 @@ impl View {
             verdict: VerdictView::new(verdict),
             notes,
             reports: evidence.reports,
+            tallies: tally::of(&suites),
             suites,
             causes: failures::by_urgency(causes, &failures),
             failures,
@@ -117,6 +121,10 @@ impl View {
         self.suites
             .iter()
             .flat_map(|placed| placed.suite.cases.iter().map(move |case| (placed, case)))
+    }
+
+    pub(super) fn tallied_suites(&self) -> impl Iterator<Item = (&PlacedSuite, &Tally)> {
+        self.suites.iter().zip(&self.tallies)
     }
 
     pub fn line_coverage(&self) -> Option<Ratio> {

@@ -8,15 +8,19 @@ const MIN_SLOW_SECONDS: f32 = 0.5;
 impl View {
     /// The sum of the tests' own times; `None` where no report states any.
     pub fn seconds(&self) -> Option<f64> {
-        let times = self.cases().filter_map(|(_, case)| case.seconds);
-        Some(times.map(f64::from).sum()).filter(|seconds| *seconds > 0.0)
+        let times = self.tallied_suites().map(|(_, tally)| tally.seconds);
+        Some(times.sum()).filter(|seconds| *seconds > 0.0)
     }
 
     /// Each with its id, the slowest first.
     pub fn slowest(&self, count: usize) -> Vec<(String, f64)> {
-        let timed = self
-            .cases()
-            .filter_map(|(placed, case)| Some((case.seconds?, placed, case)));
+        let suites = self
+            .tallied_suites()
+            .filter(|(_, tally)| tally.longest_seconds >= MIN_SLOW_SECONDS);
+        let timed = suites.flat_map(|(placed, _)| {
+            let cases = placed.suite.cases.iter();
+            cases.filter_map(move |case| Some((case.seconds?, placed, case)))
+        });
         let mut slow: Vec<_> = timed
             .filter(|(seconds, ..)| *seconds >= MIN_SLOW_SECONDS)
             .collect();
