@@ -22,6 +22,15 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Lazy<F> {
     }
 }
 
+/// A value that is JSON already. Only [`write`] takes it as that.
+pub struct Verbatim<'a>(pub &'a [u8]);
+
+impl Serialize for Verbatim<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(self.0)
+    }
+}
+
 /// Indents the outer two levels only.
 #[derive(Default)]
 struct Shallow {
@@ -65,6 +74,14 @@ impl Shallow {
 }
 
 impl Formatter for Shallow {
+    fn write_byte_array<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        verbatim: &[u8],
+    ) -> io::Result<()> {
+        out.write_all(verbatim)
+    }
+
     fn begin_array<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
         self.open(out, b"[")
     }

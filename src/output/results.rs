@@ -6,11 +6,10 @@ use std::io::{self, Write};
 use schemars::JsonSchema;
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
-use serde_json::value::{RawValue, to_raw_value};
 
-use super::json;
-use crate::model::{Location, Outcome, Ratio, Severity, Status, Summary};
-use crate::view::{GateView, IssueView, View};
+use super::json::{self, Verbatim};
+use crate::model::{Location, Outcome, PlacedSuite, Ratio, Severity, Status, Summary, TestId};
+use crate::view::{GateView, IssueView, Test, View};
 
 /// The verdict of one run of debrief. A key that is not required is left out when it is zero, empty or not applicable.
 #[derive(Serialize, JsonSchema)]
@@ -38,13 +37,11 @@ struct Entry<'a> {
     /// The class and the name.
     id: &'a str,
     /// The repository's file where known, else what the report states, else the report's path.
-    #[schemars(with = "String")]
-    source_file: &'a RawValue,
+    source_file: &'a str,
     status: Outcome,
     /// The folder of `sourceFile`, where that is below the test root.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Option<String>")]
-    group: Option<&'a RawValue>,
+    group: Option<&'a str>,
     /// Of a failure: `path:line`, or the path alone.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
@@ -116,43 +113,91 @@ struct Tests<'a>(&'a View);
 impl Serialize for Tests<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let view = self.0;
-        let mut id = String::new();
         let mut list = serializer.serialize_seq(None)?;
-        // Neighbours mostly share their source, which is then escaped once for all of them.
-        let escaped = |text: &str| to_raw_value(text).map_err(S::Error::custom);
-        let mut source = "";
-        let mut source_file = escaped(source)?;
-        let mut group = None;
+        let mut form = Form::default();
         for test in view.tests() {
-            if !std::ptr::eq(source, test.source) {
-                source = test.source;
-                source_file = escaped(source)?;
-                group = view.about.group(source).map(escaped).transpose()?;
+            let is_plain = test.case.outcome < Outcome::Fail && !test.case.name.is_empty();
+            if is_plain {
+                let entry = form.filled_in(view, &test).map_err(S::Error::custom)?;
+                list.serialize_element(&Verbatim(entry))?;
+            } else {
+                list.serialize_element(&Entry::of(view, &test, &test.id()))?;
             }
-            test.placed.suite.write_id(test.case, &mut id);
-            list.serialize_element(&Entry {
-                id: &id,
-                source_file: &source_file,
-                status: test.case.outcome,
-                group: group.as_deref(),
-                location: test
-                    .failure
-                    .and_then(|failure| failure.explanation.location.as_ref()),
-                error: (test.case.outcome == Outcome::Error).then(|| test.case.message()),
-            })?;
         }
         for error in &view.verdict.errors {
-            let source_file = &escaped(&error.source)?;
-            let message = error.with_last_words();
             list.serialize_element(&Entry {
                 id: &error.id,
-                source_file,
+                source_file: &error.source,
                 status: Outcome::Error,
                 group: None,
                 location: None,
-                error: Some(&message),
+                error: Some(&error.with_last_words()),
             })?;
         }
         list.end()
+    }
+}
+
+impl<'a> Entry<'a> {
+    fn of(view: &View, test: &Test<'a>, id: &'a str) -> Self {
+        let explanation = test.failure.map(|failure| &failure.explanation);
+        Self {
+            id,
+            source_file: test.source,
+            status: test.case.outcome,
+            group: view.about.group(test.source),
+            location: explanation.and_then(|explanation| explanation.location.as_ref()),
+            error: (test.case.outcome == Outcome::Error).then(|| test.case.message()),
+        }
+    }
+}
+
+/// An entry with a gap for the test's name. Neighbours that did not fail differ in nothing else,
+/// so the rest is serialised once for all of them.
+///
+/// ```text
+/// {"id":"CartTest › ____","sourceFile":"CartTest.java","status":"pass"}
+/// ```
+#[derive(Default)]
+struct Form<'a> {
+    made_for: Option<(&'a PlacedSuite, Outcome)>,
+    /// Its bytes up to `gap` stay from one test to the next.
+    entry: Vec<u8>,
+    gap: usize,
+    after_gap: Vec<u8>,
+    quoted_name: Vec<u8>,
+}
+
+impl<'a> Form<'a> {
+    fn filled_in(&mut self, view: &View, test: &Test<'a>) -> serde_json::Result<&[u8]> {
+        let fits = |(placed, outcome): (&PlacedSuite, _)| {
+            std::ptr::eq(placed, test.placed) && outcome == test.case.outcome
+        };
+        if !self.made_for.is_some_and(fits) {
+            self.make_for(view, test)?;
+        }
+        self.quoted_name.clear();
+        serde_json::to_writer(&mut self.quoted_name, &test.case.name)?;
+        self.entry.truncate(self.gap);
+        self.entry
+            .extend_from_slice(&self.quoted_name[1..self.quoted_name.len() - 1]);
+        self.entry.extend_from_slice(&self.after_gap);
+        Ok(&self.entry)
+    }
+
+    fn make_for(&mut self, view: &View, test: &Test<'a>) -> serde_json::Result<()> {
+        // Inside a string a quote is escaped, so this can only be the end of the id.
+        const END_OF_ID: &[u8] = br#"","sourceFile":"#;
+        let scope = &test.placed.suite.scope;
+        let start_of_id = TestId { scope, name: "" }.to_string();
+        self.entry.clear();
+        serde_json::to_writer(&mut self.entry, &Entry::of(view, test, &start_of_id))?;
+        let mut quotes = memchr::memchr_iter(b'"', &self.entry);
+        let gap = quotes.find(|at| self.entry[*at..].starts_with(END_OF_ID));
+        self.gap = gap.ok_or_else(|| Error::custom("an entry does not start with its id"))?;
+        self.after_gap.clear();
+        self.after_gap.extend_from_slice(&self.entry[self.gap..]);
+        self.made_for = Some((test.placed, test.case.outcome));
+        Ok(())
     }
 }
