@@ -24,7 +24,8 @@ const TRIAL_COMMENT: Budget = Budget {
 pub fn templates(folder: &Path, view: &View) -> Result<Templates, Problem> {
     let tried = Templates::new(Some(folder)).and_then(|templates| {
         let templates = templates.watched_by(watchdog);
-        markdown::latest(view, &templates)?;
+        // Into memory, where the watchdog sees how much it is.
+        markdown::latest(Vec::new(), view, &templates)?;
         markdown::condensed(view, &templates, TRIAL_COMMENT, None)?;
         Ok(templates)
     });

@@ -128,12 +128,13 @@ fn one(
 }
 
 fn stage_markdown(folder: &Folder, source: &Source) -> Result<Vec<Staged>> {
-    let text = markdown::latest(source.view, source.templates)?;
     let mut names = vec![names::MARKDOWN.to_owned()];
     if source.settings.timestamp {
         names.push(source.view.about.time.strftime(DATED_COPY).to_string());
     }
-    let write = |out: &mut Out| std::io::Write::write_all(out, text.as_bytes());
+    let write = |out: &mut Out| {
+        markdown::latest(out, source.view, source.templates).map_err(std::io::Error::other)
+    };
     names.iter().map(|name| folder.stage(name, write)).collect()
 }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::io::Write;
 
 use anyhow::Result;
 use minijinja::Value;
@@ -35,8 +36,17 @@ struct Group<'a> {
     tests: Value,
 }
 
-pub fn latest(view: &View, templates: &Templates) -> Result<String> {
+pub fn latest(out: impl Write, view: &View, templates: &Templates) -> Result<()> {
     let _watch = templates.watch(view.verdict.summary.total);
+    let (groups, overview) = rayon::join(
+        || groups(view, templates),
+        || Overview::new(view, Extent::Full),
+    );
+    let groups = groups?;
+    templates.write(out, "latest.md.j2", &Latest { overview, groups })
+}
+
+fn groups<'a>(view: &'a View, templates: &Templates) -> Result<Vec<Group<'a>>> {
     let render = |values: TestValues| templates.render("test.md.j2", &values);
     let mut groups = Vec::new();
     if !view.verdict.errors.is_empty() {
@@ -56,8 +66,7 @@ pub fn latest(view: &View, templates: &Templates) -> Result<String> {
         })
     });
     groups.extend(rendered.collect::<Result<Vec<_>>>()?);
-    let overview = Overview::new(view, Extent::Full);
-    templates.render("latest.md.j2", &Latest { overview, groups })
+    Ok(groups)
 }
 
 /// The listed tests of one outcome and one folder.

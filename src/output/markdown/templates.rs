@@ -3,6 +3,7 @@
 //! A template sees only what it is handed. It can include other templates and no other file, and
 //! it may run only so many instructions.
 
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -112,6 +113,15 @@ impl Templates {
             .get_template(name)
             .and_then(|template| template.render(Value::from(Serde(view))));
         rendered.map_err(|error| anyhow!("{error}"))
+    }
+
+    pub fn write(&self, out: impl Write, name: &str, view: &impl Serialize) -> Result<()> {
+        let written = self.environment.get_template(name).and_then(|template| {
+            template
+                .render_captured_to(Value::from(Serde(view)), out)
+                .map(drop)
+        });
+        written.map_err(|error| anyhow!("{error}"))
     }
 }
 
