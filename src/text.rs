@@ -25,6 +25,9 @@ pub fn clean(text: &str) -> Cow<'_, str> {
 
 /// Turns each line break, and the space around it, into one space.
 pub fn one_line(text: &str) -> String {
+    if memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_none() {
+        return text.trim().into();
+    }
     let lines = text
         .split(['\n', '\r'])
         .map(str::trim)

@@ -22,9 +22,17 @@ pub fn prose(raw: &str) -> String {
     escaped
 }
 
+/// The bytes that are neither letters nor digits, each with its place.
+fn signs(bytes: &[u8]) -> impl Iterator<Item = (usize, &u8)> {
+    bytes
+        .iter()
+        .enumerate()
+        .filter(|(_, byte)| !byte.is_ascii_alphanumeric())
+}
+
 fn would_link(word: &str) -> bool {
     let bytes = word.as_bytes();
-    bytes.iter().enumerate().any(|(at, byte)| {
+    signs(bytes).any(|(at, byte)| {
         let before = &bytes[..at];
         let rest = &bytes[at + 1..];
         let next = rest.first().copied().unwrap_or(b' ');
@@ -54,7 +62,7 @@ fn push_escaped(word: &str, opens_line: bool, escaped: &mut String) {
     let bytes = word.as_bytes();
     let is_alphanumeric = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphanumeric);
     let mut written = 0;
-    for (at, byte) in bytes.iter().enumerate() {
+    for (at, byte) in signs(bytes) {
         let is_markup = match byte {
             b'\\' | b'`' | b'*' | b'[' | b']' | b'<' | b'>' | b'|' | b'&' | b'#' => true,
             b'_' => !(at > 0 && is_alphanumeric(at - 1) && is_alphanumeric(at + 1)),
@@ -116,11 +124,12 @@ pub fn fence(raw: &str, language: &str) -> String {
     } else {
         ""
     };
-    let lines: String = clean
-        .lines()
-        .map(|line| format!("{indent}{}\n", inert(line)))
-        .collect();
-    format!("{ticks}{language}\n{lines}{ticks}")
+    let mut block = [&ticks, language, "\n"].concat();
+    block.reserve(clean.len() + "\n".len() + ticks.len());
+    for line in clean.lines() {
+        block.extend([indent, &inert(line), "\n"]);
+    }
+    block + &ticks
 }
 
 fn longest_ticks(text: &str) -> usize {
