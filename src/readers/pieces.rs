@@ -23,8 +23,8 @@ use super::source::Source;
 use crate::model::{Rejection, ReportLimit};
 
 const PIECE_BYTES: usize = 256 << 10;
-/// How much is read at once, unless one piece is larger.
-const WAVE_BYTES: usize = 8 << 20;
+/// How much is read at once, unless one piece is larger. A wave is read while the last is taken.
+const WAVE_BYTES: usize = 4 << 20;
 /// How far to look for a seam: first nearby, then as far as the next piece.
 const SEAM_WINDOWS: [usize; 2] = [4 << 10, PIECE_BYTES];
 
@@ -67,7 +67,7 @@ pub fn each<P: Send>(
     source: &Source,
     seams: &[&str],
     read: impl Fn(&Piece) -> Result<P> + Sync,
-    mut take: impl FnMut(P) -> Result<()>,
+    mut take: impl FnMut(P) -> Result<()> + Send,
 ) -> Result<()> {
     limits::check(ReportLimit::Bytes, source.size())?;
     let read_range = |range: Range<usize>| {
@@ -89,22 +89,35 @@ pub fn each<P: Send>(
     }
 
     let cuts = Cuts::find(source, seams);
-    let mut next = 0;
-    while next < cuts.last() {
-        let wave = next..cuts.last_within(next, WAVE_BYTES);
-        let pieces = wave.clone().into_par_iter().with_max_len(1);
-        let results: Vec<_> = pieces
-            .map(|nth| read_range(cuts.range(nth, nth + 1)))
-            .collect();
-        for (nth, result) in wave.zip(results) {
-            if nth < next {
-                continue;
-            }
-            let (end, result) = cuts.extend_until_whole(nth, result, read_range);
-            let span = Span(cuts.range(nth, end));
-            take(result.map_err(|fault| span.in_file(fault, source))?)?;
-            next = end;
+    let read_wave = |wave: Range<usize>| -> Vec<_> {
+        let pieces = wave.into_par_iter().with_max_len(1);
+        pieces
+            .map(|nth| (nth, read_range(cuts.range(nth, nth + 1))))
+            .collect()
+    };
+    let mut taken = 0;
+    let mut waiting = Vec::new();
+    while taken < cuts.last() {
+        let start = waiting.last().map_or(0, |(nth, _)| nth + 1).max(taken);
+        let mut end = cuts.last_within(start, WAVE_BYTES).min(cuts.last());
+        // Taking a wave can mean reading a huge piece, and two must not be in memory at once.
+        if !waiting.is_empty() && cuts.range(start, end).len() > WAVE_BYTES {
+            end = start;
         }
+        let take_waiting = || {
+            for (nth, result) in waiting {
+                if nth >= taken {
+                    let (end, result) = cuts.extend_until_whole(nth, result, read_range);
+                    let span = Span(cuts.range(nth, end));
+                    take(result.map_err(|fault| span.in_file(fault, source))?)?;
+                    taken = end;
+                }
+            }
+            Ok(())
+        };
+        let (result, wave): (Result<()>, _) = rayon::join(take_waiting, || read_wave(start..end));
+        result?;
+        waiting = wave;
     }
     Ok(())
 }

@@ -23,7 +23,7 @@ pub fn read<T: Send>(
     source: &Source,
     grammar: &Grammar,
     visit: impl for<'a> Fn(&mut Xml<'a>, Node<'a>, &mut Vec<T>) -> Result<()> + Sync,
-    mut take: impl FnMut(Vec<T>) -> Result<()>,
+    mut take: impl FnMut(Vec<T>) -> Result<()> + Send,
 ) -> Result<()> {
     let read_piece = |piece: &Piece| {
         let mut items = Vec::new();
