@@ -15,7 +15,7 @@
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::banner::{self, OPENING_BYTES};
-use super::record::{self, Container, RUN_BYTES, Record, after_space};
+use super::record::{self, Container, RUN_BYTES, Record, Run, after_space};
 use super::values::Text;
 use super::window::Window;
 use crate::model::{Rejection, ReportLimit};
@@ -24,7 +24,7 @@ use crate::readers::reject::{self, Result};
 use crate::readers::source::Source;
 
 /// How much of a list is parsed at once.
-const MAX_REACH_BYTES: usize = 2 << 20;
+const MAX_REACH_BYTES: usize = 1 << 20;
 const MAX_BANNER_BYTES: usize = 4 << 20;
 /// Below this depth a value is skipped in one piece, however it nests.
 const MAX_SKIPPING_DEPTH: usize = 8;
@@ -105,7 +105,7 @@ impl Json<'_> {
     pub fn records<B: Default + Send>(
         &mut self,
         read: impl Fn(&mut Record, &mut B) -> Result<()> + Sync,
-        take: impl FnMut(B) -> Result<()>,
+        take: impl FnMut(B) -> Result<()> + Send,
     ) -> Result<()> {
         self.batches(Container::Array, read, take)
     }
@@ -114,7 +114,7 @@ impl Json<'_> {
     pub fn entries<B: Default + Send>(
         &mut self,
         read: impl Fn(&mut Record, &mut B) -> Result<()> + Sync,
-        take: impl FnMut(B) -> Result<()>,
+        take: impl FnMut(B) -> Result<()> + Send,
     ) -> Result<()> {
         self.batches(Container::Object, read, take)
     }
@@ -136,7 +136,7 @@ impl Json<'_> {
         &mut self,
         container: Container,
         read: impl Fn(&mut Record, &mut B) -> Result<()> + Sync,
-        mut take: impl FnMut(B) -> Result<()>,
+        mut take: impl FnMut(B) -> Result<()> + Send,
     ) -> Result<()> {
         self.members(container, |json, key| {
             let mut batch = B::default();
@@ -151,24 +151,30 @@ impl Json<'_> {
         &mut self,
         container: Container,
         read: &(impl Fn(&mut Record, &mut B) -> Result<()> + Sync),
-        take: &mut impl FnMut(B) -> Result<()>,
+        take: &mut (impl FnMut(B) -> Result<()> + Send),
     ) -> Result<()> {
         // What is parsed past the list's end is wasted, so the reach grows only as the list proves long.
         let mut reach = RUN_BYTES;
+        // Those of one stretch are taken while the next is parsed.
+        let mut waiting = Vec::<Run<B>>::new();
+        let mut take_all = |runs: Vec<Run<B>>| runs.into_iter().try_for_each(|run| take(run.batch));
         while self.peek()? == Some(b',') {
             self.window.fill(reach + RUN_BYTES)?;
-            let mut end = 0;
-            for run in record::runs(self.window.rest(), reach, container, read) {
-                end = run.end;
-                take(run.batch)?;
-            }
+            let parse = |text: &str| record::runs(text, reach, container, read);
+            waiting = if reach == RUN_BYTES {
+                parse(self.window.rest())
+            } else {
+                self.window
+                    .while_reading_ahead(reach, parse, || take_all(waiting))?
+            };
+            let end = waiting.last().map_or(0, |run| run.end);
             self.window.consume(end);
             if end < reach {
                 break;
             }
             reach = MAX_REACH_BYTES.min(2 * reach);
         }
-        Ok(())
+        take_all(waiting)
     }
 
     /// Has `read` parse the next value, with as much text as that takes.

@@ -10,29 +10,60 @@ use crate::readers::source::Source;
 const CHUNK_BYTES: usize = 128 << 10;
 
 pub struct Window<'a> {
-    source: &'a Source<'a>,
-    decoder: Decoder,
-    /// How many of the source's bytes are decoded.
-    decoded: usize,
+    supply: Supply<'a>,
     text: String,
     /// The part of `text` that [`Self::rest`] gives.
     start: usize,
     end: usize,
-    lines_before_text: usize,
+}
+
+/// The text that follows the window's.
+struct Supply<'a> {
+    source: &'a Source<'a>,
+    decoder: Decoder,
+    /// How many of the source's bytes are decoded, and how many line breaks those had.
+    decoded: usize,
+    line_breaks: usize,
+    /// Decoded, and not yet in the window.
+    ready: String,
 }
 
 impl<'a> Window<'a> {
     pub fn new(source: &'a Source<'a>) -> Result<Self> {
         limits::check(ReportLimit::Bytes, source.size())?;
-        Ok(Self {
+        let supply = Supply {
             source,
             decoder: source.encoding.new_decoder_with_bom_removal(),
             decoded: 0,
+            line_breaks: 0,
+            ready: String::new(),
+        };
+        Ok(Self {
+            supply,
             text: String::new(),
             start: 0,
             end: 0,
-            lines_before_text: 0,
         })
+    }
+
+    /// Gives `work` what is at hand, and meanwhile has another thread do `aside` and then read the
+    /// next `bytes`.
+    pub fn while_reading_ahead<T: Send>(
+        &mut self,
+        bytes: usize,
+        work: impl FnOnce(&str) -> T + Send,
+        aside: impl FnOnce() -> Result<()> + Send,
+    ) -> Result<T> {
+        let rest = &self.text[self.start..self.end];
+        let read_ahead = || {
+            aside()?;
+            while self.supply.ready.len() < bytes && !self.supply.is_all_decoded() {
+                self.supply.decode_chunk()?;
+            }
+            Ok(())
+        };
+        let (read, result): (Result<()>, T) = rayon::join(read_ahead, || work(rest));
+        read.map(|()| result)
     }
 
     /// What is at hand and not yet consumed. It never ends inside a number or a word, where half
@@ -62,17 +93,15 @@ impl<'a> Window<'a> {
     }
 
     fn read_past(&mut self, wanted: usize) -> Result<bool> {
-        let size = self.source.size();
-        if self.decoded == size {
+        if self.supply.is_spent() {
             return Ok(false);
         }
-        self.lines_before_text = self.lines_before();
         self.text.drain(..self.start);
         self.start = 0;
-        while self.text.len() <= wanted && self.decoded < size {
-            self.decode_chunk()?;
+        while self.text.len() <= wanted && !self.supply.is_spent() {
+            self.supply.add_to(&mut self.text)?;
         }
-        self.end = if self.decoded == size {
+        self.end = if self.supply.is_spent() {
             self.text.len()
         } else {
             let may_go_on = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '+' | '-');
@@ -83,7 +112,30 @@ impl<'a> Window<'a> {
 
     /// Places a fault whose line, if it has one, is counted from the start of [`Self::rest`].
     pub fn place(&self, fault: Rejection) -> Rejection {
-        fault.on_line(1).below(self.lines_before())
+        let later = line_breaks(&self.text[self.start..]) + line_breaks(&self.supply.ready);
+        fault.on_line(1).below(self.supply.line_breaks - later)
+    }
+}
+
+impl Supply<'_> {
+    fn is_all_decoded(&self) -> bool {
+        self.decoded == self.source.size()
+    }
+
+    fn is_spent(&self) -> bool {
+        self.is_all_decoded() && self.ready.is_empty()
+    }
+
+    fn add_to(&mut self, text: &mut String) -> Result<()> {
+        if self.ready.is_empty() {
+            self.decode_chunk()?;
+        }
+        if text.is_empty() {
+            std::mem::swap(text, &mut self.ready);
+        }
+        text.push_str(&self.ready);
+        self.ready.clear();
+        Ok(())
     }
 
     fn decode_chunk(&mut self) -> Result<()> {
@@ -91,17 +143,18 @@ impl<'a> Window<'a> {
         let end = size.min(self.decoded + CHUNK_BYTES);
         let bytes = self.source.bytes(self.decoded..end)?;
         let room = self.decoder.max_utf8_buffer_length(bytes.len());
-        self.text.reserve(room.unwrap_or_default());
+        self.ready.reserve(room.unwrap_or_default());
+        let before = self.ready.len();
         // With that much room it takes all the bytes, and it replaces those that are invalid.
         let _ = self
             .decoder
-            .decode_to_string(&bytes, &mut self.text, end == size);
+            .decode_to_string(&bytes, &mut self.ready, end == size);
+        self.line_breaks += line_breaks(&self.ready[before..]);
         self.decoded = end;
         Ok(())
     }
+}
 
-    fn lines_before(&self) -> usize {
-        let consumed = &self.text.as_bytes()[..self.start];
-        self.lines_before_text + memchr::memchr_iter(b'\n', consumed).count()
-    }
+fn line_breaks(text: &str) -> usize {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count()
 }
