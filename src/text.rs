@@ -85,6 +85,25 @@ pub fn find(text: &str, wanted: &str) -> Option<usize> {
     memchr::memmem::find(text.as_bytes(), wanted.as_bytes())
 }
 
+/// `str::contains` is vectorised only for a short needle, so the start of a long one is tried first.
+pub fn contains(text: &str, wanted: &str) -> bool {
+    const SHORT_BYTES: usize = 32;
+    text.contains(head(wanted, SHORT_BYTES)) && (wanted.len() <= SHORT_BYTES || text.contains(wanted))
+}
+
+/// `str::lines` at several times its speed.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let Some(end) = memchr::memchr(b'\n', rest.as_bytes()) else {
+            return Some(std::mem::take(&mut rest)).filter(|last| !last.is_empty());
+        };
+        let line = &rest[..end];
+        rest = &rest[end + 1..];
+        Some(line.strip_suffix('\r').unwrap_or(line))
+    })
+}
+
 pub fn indent_of(line: &str) -> usize {
     line.len() - line.trim_start_matches([' ', '\t']).len()
 }
@@ -181,6 +200,13 @@ mod tests {
     fn cleaning_leaves_only_printable_text() {
         assert_eq!(clean("\x1b[31ma\x1b[0m\r\nb\rc\0\u{FFFF}\t©"), "a\nb\nc\t©");
         assert!(matches!(clean("plain\n"), Cow::Borrowed(_)));
+    }
+
+    #[test]
+    fn lines_are_those_of_the_standard_library() {
+        for text in ["", "\n", "a", "a\r\n\nb\r", "a\rb\n\r\r\n"] {
+            assert!(lines(text).eq(text.lines()), "{text:?}");
+        }
     }
 
     #[test]

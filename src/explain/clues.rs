@@ -1,5 +1,9 @@
 //! What a report knows of a failure beyond its two sides: often the very line that gives the reason.
 
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+
 use super::diagnosis::Diagnosis;
 use super::failure_text::{prose, says_nothing, without_wrapping};
 use super::stack;
@@ -156,18 +160,17 @@ fn output(diagnosis: &Diagnosis) -> Option<String> {
     let is_news = |line: &&str| {
         let line = line.trim();
         let is_banner = line.starts_with("-----") && line.ends_with("-----");
-        let is_status = line.ends_with(" ... FAILED") || detail.text.contains(line);
+        let is_status = line.ends_with(" ... FAILED");
         line.contains(char::is_alphanumeric)
             && !is_banner
             && !is_stock(diagnosis, line)
             && !stack::is_stack(line)
             && !is_status
+            && !text::contains(&detail.text, line)
     };
-    let is_telling = |line: &&str| {
-        TELLING_WORDS
-            .iter()
-            .any(|word| text::cut(line, word).is_some())
-    };
+    static TELLING: LazyLock<Option<AhoCorasick>> =
+        LazyLock::new(|| { let quick_to_build = Some(AhoCorasickKind::ContiguousNFA); AhoCorasick::builder().kind(quick_to_build).build(TELLING_WORDS).ok() });
+    let is_telling = |line: &&str| TELLING.as_ref().is_some_and(|words| words.is_match(line));
     let lines = detail.output.lines().rev();
     let mut shown: Vec<_> = lines
         .clone()

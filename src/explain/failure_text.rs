@@ -78,7 +78,7 @@ fn with_summary(mut body: Unwrapped, detail: &Detail) -> Unwrapped {
     }
     let is_repeated = |summary: &str| {
         let mut first_words = summary.split_whitespace().take(TELLING_WORDS);
-        first_words.all(|word| text::find(&detail.text, word).is_some())
+        first_words.all(|word| text::contains(&detail.text, word))
     };
     if is_repeated(&detail.message) {
         return body;
@@ -111,7 +111,7 @@ pub fn without_wrapping(text: &str) -> Unwrapped {
 
 /// A text without its stack frames.
 pub fn prose(text: &str) -> String {
-    let lines: Vec<_> = text.lines().filter(|line| !stack::is_stack(line)).collect();
+    let lines: Vec<_> = text::lines(text).filter(|line| !stack::is_stack(line)).collect();
     dedent(lines.into_iter())
         .trim_end()
         .trim_start_matches(['\n', ' ', '\t'])

@@ -3,15 +3,19 @@
 use crate::ecosystems::{self, looks_like_test};
 use crate::grammar::Frame;
 use crate::grammar::frame::{bare, place};
-use crate::paths;
+use crate::{paths, text};
+
+const CAUSED_BY: &str = "\nCaused by: ";
 
 /// The frames of a failure, the deepest first.
 pub fn frames(text: &str, follows_causes: bool) -> impl Iterator<Item = Frame<'_>> {
     let traced = ecosystems::ALL
         .iter()
         .flat_map(move |ecosystem| (ecosystem.trace)(text));
-    let sections = text.rsplitn(if follows_causes { usize::MAX } else { 1 }, "\nCaused by: ");
-    traced.chain(sections.flat_map(str::lines).filter_map(frame))
+    // Splitting is slow, and most texts have no cause.
+    let has_cause = follows_causes && text.contains(CAUSED_BY);
+    let sections = text.rsplitn(if has_cause { usize::MAX } else { 1 }, CAUSED_BY);
+    traced.chain(sections.flat_map(text::lines).filter_map(frame))
 }
 
 fn frame(line: &str) -> Option<Frame<'_>> {
@@ -46,7 +50,9 @@ fn test_file(word: &str) -> Option<Frame<'_>> {
 /// Whether a line belongs to the stack rather than to the message.
 pub fn is_stack(line: &str) -> bool {
     let line = line.trim_start();
-    let is_call = |call: &str| call.contains(['(', ':', '<']) && !call.starts_with("index ");
+    let is_call = |call: &str| {
+        memchr::memchr3(b'(', b':', b'<', call.as_bytes()).is_some() && !call.starts_with("index ")
+    };
     line.strip_prefix("at ").is_some_and(is_call)
         || ecosystems::ALL
             .iter()
