@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{
-    Case, Evidence, FAILED, History, Outcome, PASSED, RETRIED, Records, RunRecord, TestRecord,
+    Case, Evidence, FAILED, History, Outcome, PASSED, PlacedSuite, RETRIED, Records, RunRecord,
+    TestRecord,
 };
 
 const MAX_RUNS: usize = 20;
@@ -21,13 +22,17 @@ pub fn with_run(
     let mut history = earlier.cloned().unwrap_or_default();
     let lines = evidence.line_coverage();
     history.coverage.extend(lines);
+    let notable: Vec<_> = evidence
+        .cases()
+        .filter(|(_, case)| is_notable(case))
+        .collect();
     history.runs.push(RunRecord {
         tests: evidence
             .suites
             .iter()
             .map(|placed| placed.suite.cases.len())
             .sum(),
-        failed: evidence.cases().filter(|(_, case)| case.failed()).count(),
+        failed: notable.iter().filter(|(_, case)| case.failed()).count(),
         lines,
         ..run
     });
@@ -36,7 +41,9 @@ pub fn with_run(
     history
         .tests
         .retain(|test| not_run.contains(&test.component));
-    history.tests.extend(tests_with_run(earlier, evidence));
+    history
+        .tests
+        .extend(tests_with_run(earlier, evidence, &notable));
     history
         .tests
         .retain(|test| test.record.contains([FAILED, RETRIED]));
@@ -45,30 +52,42 @@ pub fn with_run(
     history
 }
 
+fn is_notable(case: &Case) -> bool {
+    case.failed() || case.flaky
+}
+
 fn keep_last_runs<T>(runs: &mut Vec<T>) {
     runs.drain(..runs.len().saturating_sub(MAX_RUNS));
 }
 
 /// Those that have a record or need one now. One that is gone is forgotten.
-fn tests_with_run(earlier: Option<&History>, evidence: &Evidence) -> Vec<TestRecord> {
+fn tests_with_run(
+    earlier: Option<&History>,
+    evidence: &Evidence,
+    notable: &[(&PlacedSuite, &Case)],
+) -> Vec<TestRecord> {
     let records = Records::new(earlier);
-    let is_notable = |case: &Case| case.failed() || case.flaky;
-    let notable = evidence.cases().filter(|(_, case)| is_notable(case));
-    let notable: FxHashSet<_> = notable
+    let newly_kept: FxHashSet<_> = notable
+        .iter()
         .filter_map(|(placed, case)| placed.key(case))
         .take(MAX_TESTS)
         .collect();
     let mut tests = Vec::<(TestRecord, Option<char>)>::new();
     let mut places = FxHashMap::default();
     let mut id = String::new();
-    let has_records = !records.is_empty();
-    for (placed, case) in evidence
-        .cases()
-        .filter(|(_, case)| has_records || is_notable(case))
-    {
+    let may_have_record = |case: &Case| records.may_be_of(&case.name);
+    let cases = if records.is_empty() {
+        notable.to_vec()
+    } else {
+        evidence
+            .cases()
+            .filter(|(_, case)| is_notable(case) || may_have_record(case))
+            .collect()
+    };
+    for (placed, case) in cases {
         placed.suite.write_id(case, &mut id);
         let earlier = records.of(placed, &id);
-        let is_kept = |key: &_| earlier.is_some() || (is_notable(case) && notable.contains(key));
+        let is_kept = |key: &_| earlier.is_some() || (is_notable(case) && newly_kept.contains(key));
         let Some(key) = placed.key(case).filter(is_kept) else {
             continue;
         };

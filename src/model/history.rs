@@ -1,10 +1,11 @@
 //! The base branch's last runs, oldest first. Each baseline hands them to the next.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::ratio::Ratio;
 use super::suite::PlacedSuite;
+use super::test::ID_SEPARATOR;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -76,7 +77,11 @@ impl TestRecord {
 }
 
 /// The tests that have a record, by component and id. There may be several, in different files.
-pub struct Records<'a>(FxHashMap<(&'a str, &'a str), Vec<&'a TestRecord>>);
+pub struct Records<'a> {
+    by_id: FxHashMap<(&'a str, &'a str), Vec<&'a TestRecord>>,
+    /// Each way in which an id can end with a test's name.
+    names: FxHashSet<&'a str>,
+}
 
 impl<'a> Records<'a> {
     pub fn new(history: Option<&'a History>) -> Self {
@@ -87,15 +92,29 @@ impl<'a> Records<'a> {
                 .or_default()
                 .push(test);
         }
-        Self(records)
+        let names = records.keys().flat_map(|(_, id)| {
+            let starts = id
+                .match_indices(ID_SEPARATOR)
+                .map(|(at, _)| at + ID_SEPARATOR.len());
+            starts.chain([0]).map(|start| &id[start..])
+        });
+        Self {
+            names: names.collect(),
+            by_id: records,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.by_id.is_empty()
+    }
+
+    /// A cheap test before [`Self::of`], which needs the whole id.
+    pub fn may_be_of(&self, name: &str) -> bool {
+        self.names.contains(name)
     }
 
     pub fn of(&self, placed: &PlacedSuite, id: &str) -> Option<&'a TestRecord> {
-        let namesakes = self.0.get(&(placed.component.as_str(), id))?;
+        let namesakes = self.by_id.get(&(placed.component.as_str(), id))?;
         let is_its_own =
             |test: &&TestRecord| test.file.is_none() || test.file.as_deref() == placed.file();
         namesakes.iter().copied().find(is_its_own)
