@@ -27,11 +27,7 @@ pub fn with_run(
         .filter(|(_, case)| is_notable(case))
         .collect();
     history.runs.push(RunRecord {
-        tests: evidence
-            .suites
-            .iter()
-            .map(|placed| placed.suite.cases.len())
-            .sum(),
+        tests: evidence.case_count(),
         failed: notable.iter().filter(|(_, case)| case.failed()).count(),
         lines,
         ..run

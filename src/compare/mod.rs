@@ -44,7 +44,7 @@ pub fn compare(
         mut absences,
         dropped,
     } = base.carried;
-    let tests = match baseline {
+    let compare_tests = || match baseline {
         Some(baseline) => {
             let left_aside = |component: &str| {
                 absences.not_run.contains(component) || dropped.contains(component)
@@ -59,6 +59,19 @@ pub fn compare(
         }
         None => tests::without_baseline(evidence),
     };
+    let history = || {
+        history::with_run(
+            baseline.map(|baseline| &baseline.history),
+            run,
+            evidence,
+            &absences.not_run,
+        )
+    };
+    let handover = || handover::of(evidence, baseline, &absences.not_run, repo);
+    let ((tests, legs), (history, handover)) = rayon::join(
+        || rayon::join(compare_tests, || legs::find(evidence)),
+        || rayon::join(history, handover),
+    );
     // A component whose tests were all deleted or moved has none left to run.
     let lists_tests = |component: &String| {
         evidence
@@ -70,16 +83,10 @@ pub fn compare(
         tests.components_missing_tests.contains(component) || lists_tests(component)
     });
 
-    let legs = legs::find(evidence);
     let handover = Handover {
-        history: history::with_run(
-            baseline.map(|baseline| &baseline.history),
-            run,
-            evidence,
-            &absences.not_run,
-        ),
+        history,
         millis: tests.usual_millis,
-        ..handover::of(evidence, baseline, &absences.not_run, repo)
+        ..handover
     };
     let sboms = evidence.sbom.as_ref().zip(baseline);
     let new_in_packages = sboms

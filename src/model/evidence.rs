@@ -30,6 +30,13 @@ impl Evidence {
             .flat_map(|placed| placed.suite.cases.iter().map(move |case| (placed, case)))
     }
 
+    pub fn case_count(&self) -> usize {
+        self.suites
+            .iter()
+            .map(|placed| placed.suite.cases.len())
+            .sum()
+    }
+
     pub fn case(&self, id: CaseId) -> (&PlacedSuite, &Case) {
         let placed = &self.suites[id.suite];
         (placed, &placed.suite.cases[id.case])

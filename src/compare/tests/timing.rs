@@ -64,9 +64,10 @@ fn pace<'a>(timed: impl Iterator<Item = Timed<'a>>) -> f64 {
 
 /// In the cases' order. It rises at once, so that no later change is blamed for a slowdown, and falls by halves.
 pub fn usual_millis(evidence: &Evidence, pairing: Option<&Pairing>) -> Vec<u32> {
+    // `round` is a call into the C library, and no time is negative.
     let millis =
-        |case: &Case| (f64::from(case.seconds.unwrap_or(0.0)) * MILLIS_PER_SECOND).round() as u32;
-    let mut usual = Vec::new();
+        |case: &Case| (f64::from(case.seconds.unwrap_or(0.0)) * MILLIS_PER_SECOND + 0.5) as u32;
+    let mut usual = Vec::with_capacity(evidence.case_count());
     let mut starts = Vec::with_capacity(evidence.suites.len());
     for placed in &evidence.suites {
         starts.push(usual.len());
