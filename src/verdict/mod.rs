@@ -17,7 +17,7 @@ pub use gates::Ruling;
 pub use policy::Policy;
 pub use quarantine::Quarantined;
 
-use crate::model::{CaseId, Code, Level, Problem, Reading, Status, Summary};
+use crate::model::{CaseId, Code, Evidence, Level, Problem, Reading, Status, Summary};
 use crate::settings::FailOn;
 
 #[derive(Debug)]
@@ -39,11 +39,15 @@ pub struct Verdict {
 }
 
 pub fn judge(facts: &Facts, policy: &Policy) -> Verdict {
-    let mut cases = Summary::default();
-    for (_, case) in facts.evidence.cases() {
-        cases.add(case.outcome, case.flaky);
-    }
     let found = trust::weigh(&facts.evidence.problems, policy);
+    let (cases, issues) = rayon::join(
+        || count(facts.evidence),
+        || {
+            policy
+                .validates
+                .then(|| issues(found.clone(), facts, policy))
+        },
+    );
     let mut errors = trust::errors(&found, facts, &cases, policy);
     let gates = gates::apply(facts, policy);
     for Ruling { gate, reading } in &gates {
@@ -54,7 +58,6 @@ pub fn judge(facts: &Facts, policy: &Policy) -> Verdict {
             });
         }
     }
-    let issues = policy.validates.then(|| issues(found, facts, policy));
     if policy.is_strict {
         errors.extend(issues.as_deref().and_then(validation::strictly));
     }
@@ -70,6 +73,14 @@ pub fn judge(facts: &Facts, policy: &Policy) -> Verdict {
         cases,
         fail_on: policy.fail_on,
     }
+}
+
+fn count(evidence: &Evidence) -> Summary {
+    let mut cases = Summary::default();
+    for (_, case) in evidence.cases() {
+        cases.add(case.outcome, case.flaky);
+    }
+    cases
 }
 
 fn issues(mut found: Vec<Problem>, facts: &Facts, policy: &Policy) -> Vec<Problem> {

@@ -8,8 +8,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::model::{Evidence, Level, PlacedSuite, Problem};
 
 pub fn check(evidence: &Evidence) -> Vec<Problem> {
-    let mut issues = duplicate_ids(evidence);
-    issues.extend(missing_ids(evidence));
+    let (mut issues, missing) = rayon::join(|| duplicate_ids(evidence), || missing_ids(evidence));
+    issues.extend(missing);
     issues.extend(outside_files(evidence));
     issues
 }
