@@ -209,12 +209,21 @@ pub fn reverse(folder: &str) -> String {
 fn name_hash(name: &str) -> u64 {
     const LOWER_CASE: u64 = u64::from_ne_bytes([0x20; 8]);
     let mut hasher = rustc_hash::FxHasher::default();
-    for chunk in name.as_bytes().chunks(8) {
-        let word = chunk
+    let (words, rest) = name.as_bytes().as_chunks();
+    let last = match name.as_bytes().last_chunk() {
+        Some(overlapping) => u64::from_ne_bytes(*overlapping),
+        None => rest
             .iter()
-            .fold(0, |word, byte| word << 8 | u64::from(*byte));
+            .fold(0, |word, byte| word << 8 | u64::from(*byte)),
+    };
+    for word in words
+        .iter()
+        .map(|word| u64::from_ne_bytes(*word))
+        .chain([last])
+    {
         hasher.write_u64(word | LOWER_CASE);
     }
+    hasher.write_usize(name.len());
     hasher.finish()
 }
 
