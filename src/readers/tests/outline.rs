@@ -102,12 +102,27 @@ impl Outline for Vec<Item> {
             Some(Item::Cases(last)) if last.class == class && last.file == file => {
                 last.cases.push(case);
             }
-            _ => self.push(Item::Cases(Suite {
-                class: class.into(),
-                file: file.into(),
-                cases: vec![case],
-                ..Suite::default()
-            })),
+            _ => {
+                let mut cases = Vec::with_capacity(likely_case_count(self));
+                cases.push(case);
+                self.push(Item::Cases(Suite {
+                    class: class.into(),
+                    file: file.into(),
+                    cases,
+                    ..Suite::default()
+                }));
+            }
         }
+    }
+}
+
+/// For the next list of cases: what a suite that has just opened declares, within reason.
+fn likely_case_count(items: &[Item]) -> usize {
+    const MAX_TRUSTED: usize = 64;
+    match items {
+        [.., Item::Open(header)] | [.., Item::Open(header), Item::Declared(_)] => {
+            header.tests.clamp(1, MAX_TRUSTED)
+        }
+        _ => 1,
     }
 }
