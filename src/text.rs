@@ -88,7 +88,8 @@ pub fn find(text: &str, wanted: &str) -> Option<usize> {
 /// `str::contains` is vectorised only for a short needle, so the start of a long one is tried first.
 pub fn contains(text: &str, wanted: &str) -> bool {
     const SHORT_BYTES: usize = 32;
-    text.contains(head(wanted, SHORT_BYTES)) && (wanted.len() <= SHORT_BYTES || text.contains(wanted))
+    text.contains(head(wanted, SHORT_BYTES))
+        && (wanted.len() <= SHORT_BYTES || text.contains(wanted))
 }
 
 /// `str::lines` at several times its speed.

@@ -168,8 +168,13 @@ fn output(diagnosis: &Diagnosis) -> Option<String> {
             && !is_status
             && !text::contains(&detail.text, line)
     };
-    static TELLING: LazyLock<Option<AhoCorasick>> =
-        LazyLock::new(|| { let quick_to_build = Some(AhoCorasickKind::ContiguousNFA); AhoCorasick::builder().kind(quick_to_build).build(TELLING_WORDS).ok() });
+    static TELLING: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+        let quick_to_build = Some(AhoCorasickKind::ContiguousNFA);
+        AhoCorasick::builder()
+            .kind(quick_to_build)
+            .build(TELLING_WORDS)
+            .ok()
+    });
     let is_telling = |line: &&str| TELLING.as_ref().is_some_and(|words| words.is_match(line));
     let lines = detail.output.lines().rev();
     let mut shown: Vec<_> = lines

@@ -111,7 +111,9 @@ pub fn without_wrapping(text: &str) -> Unwrapped {
 
 /// A text without its stack frames.
 pub fn prose(text: &str) -> String {
-    let lines: Vec<_> = text::lines(text).filter(|line| !stack::is_stack(line)).collect();
+    let lines: Vec<_> = text::lines(text)
+        .filter(|line| !stack::is_stack(line))
+        .collect();
     dedent(lines.into_iter())
         .trim_end()
         .trim_start_matches(['\n', ' ', '\t'])

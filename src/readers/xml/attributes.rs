@@ -51,7 +51,7 @@ fn open_value(bytes: &[u8], name_end: usize) -> Result<(u8, usize), &'static str
 }
 
 #[inline(always)]
-fn is_space(byte: u8) -> bool {
+pub fn is_space(byte: u8) -> bool {
     byte <= b' ' && matches!(byte, b' ' | b'\n' | b'\r' | b'\t')
 }
 

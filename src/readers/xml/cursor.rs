@@ -4,10 +4,13 @@
 //! hands back as [`Edges`].
 
 use std::borrow::Cow;
+use std::io::BufRead;
 
 use quick_xml::errors::{Error, SyntaxError};
 use quick_xml::events::{BytesStart, Event};
 
+use super::attributes::is_space;
+use super::plain::{self, Plain};
 use super::tag::Tag;
 use super::text::Content;
 use crate::model::{Rejection, ReportLimit};
@@ -171,12 +174,30 @@ impl<'a> Xml<'a> {
         if std::mem::take(&mut self.in_empty) {
             return Ok(self.pop().map(Node::Close));
         }
+        // quick-xml reads the first tag, since it treats the start of a text in a way of its own.
+        if self.position() > 0
+            && let Some((tag, length)) = self.text.get(self.position()..).and_then(plain::tag)
+        {
+            self.reader.stream().consume(length);
+            return match tag {
+                Plain::Start(content) | Plain::Empty(content) => {
+                    self.in_empty = matches!(tag, Plain::Empty(_));
+                    self.open(content).map(Some)
+                }
+                Plain::End(name) => self.close(name).map(Some),
+            };
+        }
+        self.next_by_quick_xml()
+    }
+
+    #[inline(never)]
+    fn next_by_quick_xml(&mut self) -> Result<Option<Node<'a>>> {
         loop {
             match self.reader.read_event() {
-                Ok(Event::Start(tag)) => return self.open(&tag, ">".len()).map(Some),
+                Ok(Event::Start(tag)) => return self.open(self.just_read(&tag, ">")).map(Some),
                 Ok(Event::Empty(tag)) => {
                     self.in_empty = true;
-                    return self.open(&tag, "/>".len()).map(Some);
+                    return self.open(self.just_read(&tag, "/>")).map(Some);
                 }
                 Ok(Event::End(tag)) => return self.close(&tag).map(Some),
                 Ok(Event::Eof) => return Ok(None),
@@ -206,14 +227,16 @@ impl<'a> Xml<'a> {
         Ok(())
     }
 
+    /// The event borrows from the text for as long as it lives; this slice borrows for longer.
+    fn just_read(&self, tag: &BytesStart, closer: &str) -> &'a str {
+        let end = self.position() - closer.len();
+        self.text.get(end - tag.len()..end).unwrap_or_default()
+    }
+
     #[inline(always)]
-    fn open(&mut self, tag: &BytesStart, closer: usize) -> Result<Node<'a>> {
-        // The event borrows from the text for as long as it lives; this slice borrows for longer.
-        let end = self.position() - closer;
-        let content = self.text.get(end - tag.len()..end).unwrap_or_default();
-        let (name, rest) = content
-            .split_at_checked(tag.name().0.len())
-            .unwrap_or_default();
+    fn open(&mut self, content: &'a str) -> Result<Node<'a>> {
+        let name_end = content.bytes().position(is_space);
+        let (name, rest) = content.split_at(name_end.unwrap_or(content.len()));
         let depth = self.open.len();
         if depth > MAX_DEPTH {
             return Err(Rejection::TooLarge(ReportLimit::Nesting));

@@ -3,6 +3,7 @@
 mod attributes;
 mod cursor;
 mod document;
+mod plain;
 mod tag;
 mod text;
 
