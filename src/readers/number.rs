@@ -24,8 +24,8 @@ fn rough_count(text: &str) -> Result<u32> {
 }
 
 /// A number as nearly all are written. `str::parse` takes longer, for signs and overflow.
-#[inline]
-fn digits(text: &str) -> Option<u32> {
+#[inline(always)]
+pub fn digits(text: &str) -> Option<u32> {
     match leading_digits(text.as_bytes())? {
         (number, []) => Some(number),
         _ => None,
@@ -35,15 +35,23 @@ fn digits(text: &str) -> Option<u32> {
 /// `12,3` and nothing more.
 #[inline]
 pub fn pair(text: &str) -> Option<(u32, u32)> {
-    let (first, rest) = leading_digits(text.as_bytes())?;
-    match leading_digits(rest.strip_prefix(b",")?)? {
-        (second, []) => Some((first, second)),
+    let (first, rest) = before(text, b',')?;
+    Some((first, digits(rest)?))
+}
+
+/// The plain number before a separator, and the text after that.
+#[inline(always)]
+pub fn before(text: &str, separator: u8) -> Option<(u32, &str)> {
+    match leading_digits(text.as_bytes())? {
+        (number, [next, rest @ ..]) if *next == separator => {
+            Some((number, text.get(text.len() - rest.len()..)?))
+        }
         _ => None,
     }
 }
 
 /// The number that the first few digits make, and the bytes after those.
-#[inline]
+#[inline(always)]
 fn leading_digits(bytes: &[u8]) -> Option<(u32, &[u8])> {
     /// So many cannot overflow.
     const MAX_DIGITS: usize = 9;

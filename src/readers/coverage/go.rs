@@ -117,6 +117,13 @@ fn read_piece(piece: &Piece) -> Result<Listed> {
     let mut files = Listed::new();
     lines::each(piece.text, |line| {
         let line = line.trim_ascii_start();
+        // Nearly every line is one of these.
+        if let Some((path, blocks)) = files.last_mut()
+            && let Some(block) = line.strip_prefix(path.as_str()).and_then(plain_block)
+        {
+            blocks.push(block);
+            return Ok(());
+        }
         if is_mode_line(line) {
             return Ok(());
         }
@@ -148,6 +155,19 @@ fn read_block(line: &str) -> Result<(&str, Block)> {
         return Err(reject::impossible("block", line));
     }
     Ok((path, block))
+}
+
+/// What follows a path that is known, if it is sound and its numbers are plain.
+fn plain_block(fields: &str) -> Option<Block> {
+    let (start, rest) = number::before(fields.strip_prefix(':')?, b'.')?;
+    let (_start_column, rest) = number::before(rest, b',')?;
+    let (end, rest) = number::before(rest, b'.')?;
+    let (_end_column, rest) = number::before(rest, b' ')?;
+    let (_statements, hits) = number::before(rest, b' ')?;
+    let hits = number::digits(hits)?;
+    (1..=end)
+        .contains(&start)
+        .then_some(Block { start, end, hits })
 }
 
 #[cold]
