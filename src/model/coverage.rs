@@ -8,6 +8,27 @@ pub struct Line {
     pub hits: u32,
 }
 
+/// Lines that ran together, from `start` to `end` and both included. No line has the number 0.
+#[derive(Clone, Copy, Debug)]
+pub struct Block {
+    pub start: u32,
+    pub end: u32,
+    pub hits: u32,
+}
+
+impl Block {
+    /// How many lines some blocks mark, if they are in order of their starts.
+    pub fn distinct_lines(blocks: &[Self]) -> usize {
+        let mut distinct = 0;
+        let mut marked_until = 0;
+        for block in blocks {
+            distinct += block.end.saturating_sub(marked_until.max(block.start - 1)) as usize;
+            marked_until = marked_until.max(block.end);
+        }
+        distinct
+    }
+}
+
 /// A function, a branch or a line's worth of branches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Point {
@@ -91,6 +112,30 @@ impl<M: Mark> Marks<M> {
             self.0.extend(other.0);
             settle(&mut self.0);
         }
+    }
+}
+
+impl Marks<Line> {
+    /// For blocks in order of their starts.
+    pub fn of_blocks(blocks: &[Block]) -> Self {
+        let mut lines = Vec::<Line>::with_capacity(Block::distinct_lines(blocks));
+        for &Block { start, end, hits } in blocks {
+            // From `start` on, the lines so far have no gap: a block that began no later spans them.
+            let marked_until = lines.last().map_or(0, |line| line.number);
+            let first_shared = lines.len() - marked_until.saturating_sub(start - 1) as usize;
+            for line in lines[first_shared..]
+                .iter_mut()
+                .take_while(|line| line.number <= end)
+            {
+                line.hits = line.hits.max(hits);
+            }
+            let new = marked_until.max(start - 1)..end;
+            lines.extend(new.map(|before| Line {
+                number: before + 1,
+                hits,
+            }));
+        }
+        Self(lines)
     }
 }
 
@@ -253,6 +298,26 @@ mod tests {
         let mut merged = file(&[(2, 0), (1, 3), (2, 1)]);
         merged.merge(file(&[(1, 2), (5, 0)]));
         assert_eq!(merged, file(&[(1, 3), (2, 1), (5, 0)]));
+    }
+
+    #[test]
+    fn blocks_mark_what_their_lines_would_one_by_one() {
+        let blocks = [
+            (1, 9, 1),
+            (2, 3, 5),
+            (3, 3, 0),
+            (9, 10, 2),
+            (14, 14, 0),
+            (u32::MAX, u32::MAX, 1),
+        ];
+        let blocks = blocks.map(|(start, end, hits)| Block { start, end, hits });
+        let lines = blocks
+            .iter()
+            .flat_map(|block| (block.start..=block.end).map(|number| (number, block.hits)));
+        assert_eq!(
+            Marks::of_blocks(&blocks),
+            file(&lines.collect::<Vec<_>>()).lines
+        );
     }
 
     #[test]

@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::model::{CoverageReport, FileCoverage, Line, Marks, Rejection, ReportLimit};
+use crate::model::{Block, CoverageReport, FileCoverage, Marks, Rejection, ReportLimit};
 use crate::readers::format::{Format, Report};
 use crate::readers::head::Head;
 use crate::readers::lines::{self, split_last};
@@ -35,13 +35,6 @@ fn is_mode_line(line: &str) -> bool {
     matches!(line, "mode: set" | "mode: count" | "mode: atomic")
 }
 
-#[derive(Clone, Copy)]
-struct Block {
-    start: u32,
-    end: u32,
-    hits: u32,
-}
-
 /// Neighbouring blocks of one file, by its path.
 type Listed = Vec<(String, Vec<Block>)>;
 
@@ -50,19 +43,12 @@ fn read(source: &Source) -> Result<Report> {
     pieces::each(source, &["\n"], read_piece, |listed| profile.add(listed))?;
     profile.drop_repeats()?;
     let mut files: Listed = profile.blocks.into_iter().collect();
-    files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    let files = files
-        .into_par_iter()
-        .map_init(Vec::new, |lines, (path, blocks)| {
-            for Block { start, end, hits } in blocks {
-                lines.extend((start..=end).map(|number| Line { number, hits }));
-            }
-            FileCoverage {
-                path,
-                lines: Marks::take(lines),
-                ..FileCoverage::default()
-            }
-        });
+    files.par_sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    let files = files.into_par_iter().map(|(path, blocks)| FileCoverage {
+        path,
+        lines: Marks::of_blocks(&blocks),
+        ..FileCoverage::default()
+    });
     Ok(Report::Coverage(CoverageReport {
         sources: Vec::new(),
         files: files.collect(),
@@ -91,21 +77,15 @@ impl Profile {
 
     fn drop_repeats(&mut self) -> Result<()> {
         self.added = 0;
-        self.blocks.par_iter_mut().for_each(|(_, blocks)| {
+        let sizes = self.blocks.par_iter_mut().map(|(_, blocks)| {
             blocks.sort_by_key(|block| (block.start, block.end, std::cmp::Reverse(block.hits)));
             blocks.dedup_by_key(|block| (block.start, block.end));
+            let lengths = blocks
+                .iter()
+                .map(|block| (block.end - block.start) as usize + 1);
+            (Block::distinct_lines(blocks), lengths.sum::<usize>())
         });
-        let mut distinct = 0;
-        let mut spelled_out = 0;
-        for blocks in self.blocks.values() {
-            let mut marked_until = 0;
-            for block in blocks {
-                let before = block.start - 1;
-                distinct += block.end.saturating_sub(before.max(marked_until)) as usize;
-                spelled_out += (block.end - before) as usize;
-                marked_until = marked_until.max(block.end);
-            }
-        }
+        let (distinct, spelled_out) = sizes.reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
         limits::check(
             ReportLimit::MarkedLines,
             distinct.max(spelled_out / MAX_OVERLAP),
