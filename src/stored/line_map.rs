@@ -24,10 +24,16 @@ pub fn encode(lines: &[Line]) -> String {
         return String::new();
     }
     let mut bytes = vec![0; size];
-    for line in lines.iter().filter(|line| line.number > 0) {
+    // The byte that is being filled stays in a register: reading it back for each line is slow.
+    let mut filled = 0;
+    let mut byte = 0;
+    for line in &lines[lines.partition_point(|line| line.number == 0)..] {
         let at = line.number as usize - 1;
         let state = if line.hits > 0 { COVERED } else { UNCOVERED };
-        bytes[at / LINES_PER_BYTE] |= state << (at % LINES_PER_BYTE * BITS_PER_LINE);
+        byte *= u8::from(at / LINES_PER_BYTE == filled);
+        byte |= state << (at % LINES_PER_BYTE * BITS_PER_LINE);
+        filled = at / LINES_PER_BYTE;
+        bytes[filled] = byte;
     }
     STANDARD_NO_PAD.encode(bytes)
 }
@@ -35,16 +41,19 @@ pub fn encode(lines: &[Line]) -> String {
 /// A covered line has one hit.
 pub fn decode(map: &str) -> Vec<Line> {
     let bytes = STANDARD_NO_PAD.decode(map).unwrap_or_default();
-    let states = bytes.into_iter().flat_map(|byte| {
-        (0..LINES_PER_BYTE).map(move |at| byte >> (at * BITS_PER_LINE) & (COVERED | UNCOVERED))
-    });
-    let lines = (1..).zip(states).filter(|(_, state)| *state != 0);
+    let mut lines = Vec::with_capacity(bytes.len() * LINES_PER_BYTE);
+    let mut number = 0;
+    for byte in bytes {
+        for at in 0..LINES_PER_BYTE {
+            number += 1;
+            let state = byte >> (at * BITS_PER_LINE) & (COVERED | UNCOVERED);
+            if state != 0 {
+                let hits = (state == COVERED).into();
+                lines.push(Line { number, hits });
+            }
+        }
+    }
     lines
-        .map(|(number, state)| Line {
-            number,
-            hits: (state == COVERED).into(),
-        })
-        .collect()
 }
 
 #[cfg(test)]
