@@ -103,19 +103,27 @@ fn lost(
     if now.totals.lines.missed() == 0 || changed.is_some_and(|changed| changed.is_withheld) {
         return None;
     }
+    if changed.is_none() && line_map::encode(lines) == before.line_map {
+        return None;
+    }
     let renumbered = changed.unwrap_or(&ChangedFile::default()).renumbering();
     let earlier = line_map::decode(&before.line_map);
     if changed.is_none() && earlier.len() != lines.len() {
         return None;
     }
     let mut places = Vec::new();
+    let mut next = 0;
     for line in earlier {
         let Some(number) = renumbered(line.number) else {
             continue;
         };
-        let at = lines
-            .binary_search_by_key(&number, |line| line.number)
-            .ok()?;
+        let at = match lines.get(next) {
+            Some(line) if line.number == number => next,
+            _ => lines
+                .binary_search_by_key(&number, |line| line.number)
+                .ok()?,
+        };
+        next = at + 1;
         if line.hits > 0 && lines[at].hits == 0 {
             places.push(at);
         }
