@@ -55,6 +55,9 @@ impl Merged {
             .map(|(found, stated)| Key::new(found, &stated.path, context))
             .collect();
         let mut merged = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if merged.is_empty() {
+            merged.reserve(keys.len());
+        }
         let mut new_lines = 0;
         for (key, file) in keys.into_iter().zip(report.files) {
             match merged.entry(key) {

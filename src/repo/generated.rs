@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use super::attributes::Attributes;
 use super::conventions;
 use super::tree::{File, Tree};
+use crate::paths;
 
 /// Leaves room for a licence above the notice.
 const HEADER_BYTES: usize = 4 << 10;
@@ -31,40 +32,43 @@ pub fn among<'p, 't>(
     tree: &'t Tree,
     attributes: &Attributes,
 ) -> Vec<File<'t>> {
-    let files = paths
-        .filter(|path| !attributes.is_empty() || conventions::generated_notice(path).is_some());
-    let mut matcher = attributes.matcher();
+    let mut matcher = (!attributes.is_empty()).then(|| attributes.matcher());
     let mut generated = Vec::new();
-    let mut may_say_so = FxHashMap::<&str, Vec<File>>::default();
-    for file in files.filter_map(|path| tree.file(path)) {
-        match matcher.is_generated(&file.path()) {
-            Some(true) => generated.push(file),
-            None if conventions::generated_notice(file.name).is_some() => {
-                may_say_so.entry(&file.folder.path).or_default().push(file);
+    let mut may_say_so = FxHashMap::<&str, Vec<&str>>::default();
+    for path in paths {
+        match matcher
+            .as_mut()
+            .and_then(|matcher| matcher.is_generated(path))
+        {
+            Some(true) => generated.extend(tree.file(path)),
+            None if conventions::generated_notice(path).is_some() => {
+                may_say_so
+                    .entry(paths::split(path).0)
+                    .or_default()
+                    .push(path);
             }
             _ => {}
         }
     }
+    let if_it_says_so = |path: &str| tree.file(path).filter(|file| says_so(*file));
     let is_sampled = may_say_so.values().map(Vec::len).sum::<usize>() > MAX_UNSAMPLED;
-    let folders = may_say_so.into_par_iter().map(|(_, files)| files);
-    let worth_opening = folders.filter(|files| !is_sampled || sample(files).any(says_so));
-    generated.par_extend(worth_opening.flatten().filter(|file| says_so(*file)));
+    let folders = may_say_so.into_par_iter().map(|(_, paths)| paths);
+    let worth_opening =
+        folders.filter(|paths| !is_sampled || sample(paths).find_map(if_it_says_so).is_some());
+    generated.par_extend(worth_opening.flatten().filter_map(if_it_says_so));
     generated
 }
 
-fn sample<'t>(files: &[File<'t>]) -> impl Iterator<Item = File<'t>> {
-    let has_telling_name = |file: &File| {
-        conventions::generated_notice(file.name).is_some_and(|notice| {
-            notice
-                .usual_in_names
-                .iter()
-                .any(|part| file.name.contains(part))
-        })
+fn sample<'p>(paths: &[&'p str]) -> impl Iterator<Item = &'p str> {
+    let has_telling_name = |path: &str| {
+        let name = paths::split(path).1;
+        conventions::generated_notice(name)
+            .is_some_and(|notice| notice.usual_in_names.iter().any(|part| name.contains(part)))
     };
-    let places = files.iter().enumerate();
+    let places = paths.iter().copied().enumerate();
     places
-        .filter(move |(at, file)| *at == 0 || at + 1 == files.len() || has_telling_name(file))
-        .map(|(_, file)| *file)
+        .filter(move |(at, path)| *at == 0 || at + 1 == paths.len() || has_telling_name(path))
+        .map(|(_, path)| path)
 }
 
 fn says_so(file: File) -> bool {
