@@ -54,12 +54,10 @@ impl<'a> Origin<'a> {
             .iter()
             .filter(|(_, file)| file.status != FileStatus::Deleted);
         let present: Vec<_> = present.map(|(path, _)| path).collect();
+        let work_tree = paths::work_tree(&repo.root).unwrap_or(&repo.root);
         let is_on_disk = |path: &str| {
-            paths::work_tree(&repo.root)
-                .unwrap_or(&repo.root)
-                .join(path)
-                .symlink_metadata()
-                .is_ok()
+            let was_walked = paths::below(top, path).is_some_and(|path| repo.file(path).is_some());
+            was_walked || work_tree.join(path).symlink_metadata().is_ok()
         };
         // It may change only what lies beside the root, or in folders that are not walked.
         let is_from_top = |path: &&String| !paths::is_absolute(path) && is_on_disk(path);
@@ -83,8 +81,8 @@ impl<'a> Origin<'a> {
         // `max_by_key` takes the last of equals.
         match origins.rev().max_by_key(found_by) {
             Some(origin) if found_by(&origin) > 0 => Ok(origin),
-            _ if present.iter().any(is_from_top)
-                || present.iter().all(|path| repo::is_documentation(path)) =>
+            _ if present.iter().all(|path| repo::is_documentation(path))
+                || present.iter().any(is_from_top) =>
             {
                 Ok(Self::Folder(top))
             }
