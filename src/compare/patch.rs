@@ -14,8 +14,8 @@ use crate::model::{
     ChangedFile, Coverage, CoveredFile, Diff, FileStatus, Line, LineKind, Partial, Patch,
     PatchFile, ratio_of, uncovered,
 };
-use crate::paths;
 use crate::repo::Repo;
+use crate::{paths, text};
 
 /// Folders beside a component's code. They are part of it only if the coverage measures them.
 const ANCILLARY_FOLDERS: &[&str] = &[
@@ -217,7 +217,7 @@ fn roles_of_added(code: &Code, path: &str, changed: &ChangedFile, repo: &Repo) -
         .file(path)
         .and_then(|file| file.read())
         .unwrap_or_default();
-    let source: Vec<_> = text.lines().collect();
+    let source: Vec<_> = text::lines(&text).collect();
     let index = |number: u32| (number as usize).wrapping_sub(1);
     if added().all(|line| source.get(index(line.new_number)) == Some(&line.text)) {
         let roles: Vec<_> = code.roles(source.into_iter()).collect();

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 
 use super::hunk::{self, BadHunk};
 use crate::model::{ChangedFile, Diff, FileStatus};
-use crate::paths;
+use crate::{paths, text};
 
 const NO_FILE: &str = "/dev/null";
 const GIT_HEADER: &str = "diff --git ";
@@ -76,7 +76,7 @@ fn without_colour(text: &str) -> Cow<'_, str> {
 
 fn sections(text: &str) -> Result<Vec<Section>, BadDiff> {
     let mut sections = Vec::<Section>::new();
-    let mut lines = (1..).zip(text.lines()).peekable();
+    let mut lines = (1..).zip(text::lines(text)).peekable();
     while let Some((number, line)) = lines.next() {
         if let Some(names) = line.strip_prefix(GIT_HEADER) {
             sections.push(Section {

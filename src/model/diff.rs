@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use crate::text;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Diff {
     /// By the path after the change; a deleted file, by the path that it had.
@@ -116,7 +118,7 @@ impl Hunk {
     pub fn lines(&self) -> impl Iterator<Item = DiffLine<'_>> {
         let mut old_number = self.old_start;
         let mut new_number = self.new_start;
-        self.text.lines().map(move |line| {
+        text::lines(&self.text).map(move |line| {
             let kind = match line.bytes().next() {
                 Some(b'+') => LineKind::Added,
                 Some(b'-') => LineKind::Removed,
