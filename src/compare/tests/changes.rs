@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edits::TestEdits;
 use super::pairing::{Likeness, Pairing};
-use super::record::{Leg, New, Old, Record};
+use super::record::{InRun, Leg, New, Old, Record};
 use crate::compare::legs;
 use crate::model::{Outcome, Skip, TestChange, TestChanges};
 use crate::text::first_line;
@@ -45,7 +45,7 @@ pub fn of(pairing: &Pairing, edits: &TestEdits) -> (TestChanges, BTreeSet<String
     let mut lists = Lists::default();
     let survivors = Survivors::new(pairing);
     for (old, new, likeness) in &pairing.pairs {
-        let (id, case) = new.source;
+        let InRun { id, case } = new.source;
         let mark = if old.ran() && new.outcome == Outcome::Skip {
             let reason = first_line(case.message());
             if lists.skipped.add(new) {
@@ -81,7 +81,7 @@ pub fn of(pairing: &Pairing, edits: &TestEdits) -> (TestChanges, BTreeSet<String
         .filter(|new| survivors.paired(new).is_none())
     {
         lists.added.add(new);
-        changes.marks.insert(new.source.0, TestChange::Added);
+        changes.marks.insert(new.source.id, TestChange::Added);
     }
     let mut components = BTreeSet::new();
     let mut legs_gone = FxHashMap::default();

@@ -72,7 +72,7 @@ impl<'a> TestEdits<'a> {
 
     /// Whether the test is shown to be gone on purpose.
     pub fn deletes(&self, old: &Old) -> bool {
-        let (suite, _) = old.source;
+        let suite = old.source.suite;
         let own = old.file.and_then(|path| self.files.get(path));
         let is_file_gone = match own {
             Some(edited) => edited

@@ -125,7 +125,7 @@ impl<'a> Pairing<'a> {
 
     /// The baseline has `***` where an id held a secret, and a digest of what stood there.
     fn restore_blanked_ids(&mut self) {
-        if self.gone.iter().all(|old| old.source.1.digest.is_none()) {
+        if self.gone.iter().all(|old| old.source.case.digest.is_none()) {
             return;
         }
         let ids: FxHashMap<_, _> = self
@@ -134,7 +134,7 @@ impl<'a> Pairing<'a> {
             .map(|new| (Digest::of(&new.id), &new.id))
             .collect();
         for old in &mut self.gone {
-            if let Some(id) = old.source.1.digest.and_then(|digest| ids.get(&digest)) {
+            if let Some(id) = old.source.case.digest.and_then(|digest| ids.get(&digest)) {
                 old.id.clone_from(id);
             }
         }

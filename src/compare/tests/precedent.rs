@@ -39,7 +39,7 @@ pub fn of_failures(
 
     let precedent = |old: Option<(&Old, Likeness)>, new: &New, explanation: &Explanation| match old
     {
-        _ if new.source.1.name.is_empty() => Precedent::Nameless,
+        _ if new.source.case.name.is_empty() => Precedent::Nameless,
         _ if explanation.did_not_load => Precedent::NotLoaded,
         Some((old, Likeness::Same | Likeness::Followed)) if old.outcome == Outcome::Fail => {
             // With no stored legs, the order of a test's records tells them apart only if they are the same.
@@ -62,7 +62,7 @@ pub fn of_failures(
     let records = paired.chain(pairing.added.iter().map(|new| (None, new)));
     let mut precedents = FxHashMap::default();
     for (old, new) in records.filter(|(_, new)| new.outcome == Outcome::Fail) {
-        let (case, _) = new.source;
+        let case = new.source.id;
         let Some(explanation) = explanations.get(&case) else {
             continue;
         };
@@ -79,7 +79,7 @@ pub fn of_failures(
 
 /// A baseline of the first release stored no kind, but its messages often show it.
 fn kind_of(old: &Old, baseline: &Baseline) -> Option<String> {
-    let (_, case) = old.source;
+    let case = old.source.case;
     if let Some(kind) = &case.kind {
         return Some(kind.to_string());
     }

@@ -30,8 +30,20 @@ pub struct Leg<'a> {
     pub host: &'a str,
 }
 
-pub type Old<'a> = Record<'a, (&'a StoredSuite, &'a StoredCase)>;
-pub type New<'a> = Record<'a, (CaseId, &'a Case)>;
+#[derive(Clone)]
+pub struct InBaseline<'a> {
+    pub suite: &'a StoredSuite,
+    pub case: &'a StoredCase,
+}
+
+#[derive(Clone)]
+pub struct InRun<'a> {
+    pub id: CaseId,
+    pub case: &'a Case,
+}
+
+pub type Old<'a> = Record<'a, InBaseline<'a>>;
+pub type New<'a> = Record<'a, InRun<'a>>;
 
 impl<Source> Record<'_, Source> {
     /// The test's own name, which stays when it moves to another class or module.
@@ -71,7 +83,7 @@ pub fn of_baseline<'a>(
                 id: Cow::from(&*case.id),
                 leg,
                 outcome: case.status,
-                source: (suite, case),
+                source: InBaseline { suite, case },
             };
             push_with_copies(&mut records, record, copies.unwrap_or_default());
         }
@@ -84,13 +96,7 @@ pub fn of_run<'a>(evidence: &'a Evidence, failures: &'a [Failure], has_legs: boo
         .iter()
         .filter_map(|failure| Some((failure.case, failure.explanation.test_file.as_deref()?)))
         .collect();
-    let mut records = Vec::with_capacity(
-        evidence
-            .suites
-            .iter()
-            .map(|placed| placed.suite.cases.len())
-            .sum(),
-    );
+    let mut records = Vec::with_capacity(evidence.case_count());
     for (suite, placed) in evidence.suites.iter().enumerate() {
         let report = &evidence.reports[placed.report];
         let leg = has_legs.then_some(Leg {
@@ -110,7 +116,7 @@ pub fn of_run<'a>(evidence: &'a Evidence, failures: &'a [Failure], has_legs: boo
                 id: placed.suite.id(case).into(),
                 leg,
                 outcome: case.outcome,
-                source: (id, case),
+                source: InRun { id, case },
             };
             push_with_copies(&mut records, record, &report.copies);
         }

@@ -1,6 +1,7 @@
 //! Tests that became slow, and each test's usual time for the next baseline.
 
 use super::pairing::Pairing;
+use super::record::InRun;
 use crate::model::{Case, CaseId, Evidence, Outcome, Slowdown};
 
 const MILLIS_PER_SECOND: f64 = 1000.0;
@@ -26,10 +27,10 @@ pub fn slowdowns(pairing: &Pairing) -> Vec<Slowdown> {
         .filter(|(old, new, _)| old.outcome == Outcome::Pass && new.outcome == Outcome::Pass);
     let timed = passes.filter_map(|(old, new, _)| {
         Some(Timed {
-            case: new.source.0,
+            case: new.source.id,
             id: &new.id,
-            usual: f64::from(old.source.1.millis?) / MILLIS_PER_SECOND,
-            now: new.source.1.seconds?.into(),
+            usual: f64::from(old.source.case.millis?) / MILLIS_PER_SECOND,
+            now: new.source.case.seconds?.into(),
         })
     });
     let pace = pace(timed.clone());
@@ -74,8 +75,8 @@ pub fn usual_millis(evidence: &Evidence, pairing: Option<&Pairing>) -> Vec<u32> 
         usual.extend(placed.suite.cases.iter().map(millis));
     }
     for (old, new, _) in pairing.iter().flat_map(|pairing| &pairing.pairs) {
-        let (id, case) = new.source;
-        if let Some(before) = old.source.1.millis {
+        let InRun { id, case } = new.source;
+        if let Some(before) = old.source.case.millis {
             let now = millis(case);
             usual[starts[id.suite] + id.case] = now.max(now.midpoint(before));
         }
