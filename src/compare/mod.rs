@@ -49,13 +49,7 @@ pub fn compare(
             let left_aside = |component: &str| {
                 absences.not_run.contains(component) || dropped.contains(component)
             };
-            tests::compare(
-                evidence,
-                failures,
-                baseline,
-                left_aside,
-                &tests::TestEdits::new(diff, repo),
-            )
+            tests::compare(evidence, failures, baseline, left_aside, diff, repo)
         }
         None => tests::without_baseline(evidence),
     };

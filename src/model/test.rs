@@ -135,7 +135,7 @@ pub struct Suite {
 
 impl Suite {
     pub fn id(&self, case: &Case) -> String {
-        let mut id = String::new();
+        let mut id = String::with_capacity(self.scope.len() + ID_SEPARATOR.len() + case.name.len());
         self.write_id(case, &mut id);
         id
     }

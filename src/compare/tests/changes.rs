@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edits::TestEdits;
 use super::pairing::{Likeness, Pairing};
-use super::record::{InRun, Leg, New, Old, Record};
+use super::record::{InRun, Leg, New, Record};
 use crate::compare::legs;
 use crate::model::{Outcome, Skip, TestChange, TestChanges};
 use crate::text::first_line;
@@ -148,13 +148,10 @@ struct Survivors<'a> {
 
 impl<'a> Survivors<'a> {
     fn new(pairing: &'a Pairing) -> Self {
-        let gone = pairing
-            .gone
-            .iter()
-            .map(|old: &Old| (old.component, &*old.id));
+        let gone = pairing.gone.iter().map(|old| (old.component, &*old.id));
         let unpaired = gone.chain(pairing.added.iter().map(|new| (new.component, &*new.id)));
         let mut paired: FxHashMap<_, _> = unpaired.map(|test| (test, Vec::new())).collect();
-        let in_pairs = pairing.pairs.iter().map(|(_, new, _)| new);
+        let in_pairs = pairing.pairs.iter().map(|(_, new, _)| *new);
         if !paired.is_empty() {
             for new in in_pairs.clone() {
                 if let Some(records) = paired.get_mut(&(new.component, &*new.id)) {
@@ -162,7 +159,7 @@ impl<'a> Survivors<'a> {
                 }
             }
         }
-        let all = in_pairs.chain(&pairing.added);
+        let all = in_pairs.chain(pairing.added.iter().copied());
         let failing = all.clone().filter(|new| new.outcome == Outcome::Fail);
         let legs: FxHashSet<_> = if pairing.pairs.iter().all(|(old, new, _)| old.leg == new.leg)
             && pairing.gone.is_empty()

@@ -3,7 +3,7 @@
 //! A test that is gone was deleted only if the diff shows it. Otherwise it did not run, and may
 //! have failed.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
@@ -28,7 +28,7 @@ pub struct TestEdits<'a> {
 struct Edited<'a> {
     files: Vec<(&'a str, &'a ChangedFile)>,
     has_renamed_file: bool,
-    names: OnceCell<Names>,
+    names: OnceLock<Names>,
 }
 
 impl<'a> TestEdits<'a> {

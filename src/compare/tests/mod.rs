@@ -12,9 +12,10 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-pub use edits::TestEdits;
+use edits::TestEdits;
 
-use crate::model::{CaseId, Evidence, Failure, Precedent, StoredSuite, TestChanges};
+use crate::model::{CaseId, Diff, Evidence, Failure, Precedent, StoredSuite, TestChanges};
+use crate::repo::Repo;
 use crate::stored::Baseline;
 
 #[derive(Default)]
@@ -32,22 +33,39 @@ pub fn compare(
     failures: &[Failure],
     baseline: &Baseline,
     left_aside: impl Fn(&str) -> bool + Sync,
-    edits: &TestEdits,
+    diff: Option<&Diff>,
+    repo: &Repo,
 ) -> Compared {
     let is_compared = |suite: &StoredSuite| !left_aside(&suite.component);
     let has_legs = baseline.suites.iter().any(|suite| suite.leg.is_some());
-    let (old, new) = rayon::join(
+    let (mut old, new) = rayon::join(
         || record::of_baseline(baseline, is_compared),
         || record::of_run(evidence, failures, has_legs),
     );
-    let pairing = pairing::pair(old, new, edits);
-    let (mut changes, components_missing_tests) = changes::of(&pairing, edits);
-    changes.slower = timing::slowdowns(&pairing);
+    record::restore_blanked_ids(&mut old, &new);
+    let edits = TestEdits::new(diff, repo);
+    let pairing = pairing::pair(&old, &new, &edits);
+    let (((mut changes, components_missing_tests), precedents), (slower, usual_millis)) =
+        rayon::join(
+            || {
+                (
+                    changes::of(&pairing, &edits),
+                    precedent::of_failures(&pairing, evidence, failures, baseline),
+                )
+            },
+            || {
+                (
+                    timing::slowdowns(&pairing),
+                    timing::usual_millis(evidence, Some(&pairing)),
+                )
+            },
+        );
+    changes.slower = slower;
     changes.had_tests = baseline.suites.iter().any(StoredSuite::ran);
     Compared {
         changes,
-        precedents: precedent::of_failures(&pairing, evidence, failures, baseline),
-        usual_millis: timing::usual_millis(evidence, Some(&pairing)),
+        precedents,
+        usual_millis,
         components_missing_tests,
     }
 }

@@ -12,7 +12,6 @@
 //!
 //! As pairs are one to one, a test that fails on more legs than before has a failure left over.
 
-use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::hash::Hash;
 
@@ -21,7 +20,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::edits::TestEdits;
 use super::record::{Leg, New, Old, Record, legs_of};
 use crate::compare::legs;
-use crate::model::Digest;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Likeness {
@@ -33,9 +31,9 @@ pub enum Likeness {
 }
 
 pub struct Pairing<'a> {
-    pub pairs: Vec<(Old<'a>, New<'a>, Likeness)>,
-    pub gone: Vec<Old<'a>>,
-    pub added: Vec<New<'a>>,
+    pub pairs: Vec<(&'a Old<'a>, &'a New<'a>, Likeness)>,
+    pub gone: Vec<&'a Old<'a>>,
+    pub added: Vec<&'a New<'a>>,
 }
 
 /// Which records a pass may pair, by their files. A report need not name the file of a passing test.
@@ -48,20 +46,18 @@ enum Files {
 
 const FILES: [Files; 3] = [Files::Equal, Files::OldUnknown, Files::NewUnknown];
 
-pub fn pair<'a>(old: Vec<Old<'a>>, new: Vec<New<'a>>, edits: &TestEdits) -> Pairing<'a> {
-    let legs_before: FxHashSet<_> = legs_of(&old);
-    let legs_now: FxHashSet<_> = legs_of(&new);
+pub fn pair<'a>(old: &'a [Old<'a>], new: &'a [New<'a>], edits: &TestEdits) -> Pairing<'a> {
+    let (legs_before, legs_now) = rayon::join(|| legs_of(old), || legs_of(new));
     let mut pairing = Pairing {
         pairs: Vec::with_capacity(new.len()),
-        gone: old,
-        added: new,
+        gone: old.iter().collect(),
+        added: new.iter().collect(),
     };
     // Without legs, only the order of a test's records tells them apart.
     let has_legs = !legs_before.is_empty();
     if has_legs {
         pairing.pair_common_ends();
     }
-    pairing.restore_blanked_ids();
     if has_legs {
         // Namesakes in one report can come in any order.
         pairing.pass(
@@ -87,16 +83,16 @@ pub fn pair<'a>(old: Vec<Old<'a>>, new: Vec<New<'a>>, edits: &TestEdits) -> Pair
     pairing
 }
 
-type Test<'a> = (&'a str, Option<&'a str>, Cow<'a, str>);
+type Test<'a> = (&'a str, Option<&'a str>, &'a str);
 
-fn test_in<'a, Source>(record: &Record<'a, Source>, file: Option<&'a str>) -> Test<'a> {
-    (record.component, file, record.id.clone())
+fn test_in<'a, Source>(record: &'a Record<'a, Source>, file: Option<&'a str>) -> Test<'a> {
+    (record.component, file, &record.id)
 }
 
 impl<'a> Pairing<'a> {
     /// Most runs list the same tests in the same order, but for one stretch.
     fn pair_common_ends(&mut self) {
-        let is_same = |(old, new): &(&Old, &New)| {
+        let is_same = |(old, new): &(&&Old, &&New)| {
             old.id == new.id
                 && (old.outcome, old.file, old.leg) == (new.outcome, new.file, new.leg)
                 && old.component == new.component
@@ -123,23 +119,6 @@ impl<'a> Pairing<'a> {
             .extend(ends.map(|(old, new)| (old, new, Likeness::Same)));
     }
 
-    /// The baseline has `***` where an id held a secret, and a digest of what stood there.
-    fn restore_blanked_ids(&mut self) {
-        if self.gone.iter().all(|old| old.source.case.digest.is_none()) {
-            return;
-        }
-        let ids: FxHashMap<_, _> = self
-            .added
-            .iter()
-            .map(|new| (Digest::of(&new.id), &new.id))
-            .collect();
-        for old in &mut self.gone {
-            if let Some(id) = old.source.case.digest.and_then(|digest| ids.get(&digest)) {
-                old.id.clone_from(id);
-            }
-        }
-    }
-
     fn pass_by_leg<Key: Hash + Eq>(
         &mut self,
         likeness: Likeness,
@@ -156,12 +135,12 @@ impl<'a> Pairing<'a> {
         new_key: impl Fn(Option<Leg<'a>>) -> Option<Key>,
     ) {
         for files in FILES {
-            let of_old = |old: &Old<'a>| match files {
+            let of_old = |old: &'a Old<'a>| match files {
                 Files::OldUnknown if old.file.is_some() => None,
                 Files::Equal => Some((test_in(old, old.file), old_key(old.leg)?)),
                 _ => Some((test_in(old, None), old_key(old.leg)?)),
             };
-            let of_new = |new: &New<'a>| match files {
+            let of_new = |new: &'a New<'a>| match files {
                 Files::NewUnknown if new.file.is_some() => None,
                 Files::Equal => Some((test_in(new, new.file), new_key(new.leg)?)),
                 _ => Some((test_in(new, None), new_key(new.leg)?)),
@@ -173,32 +152,28 @@ impl<'a> Pairing<'a> {
     fn pair_moved(&mut self, edits: &TestEdits) {
         self.pass(
             Likeness::Followed,
-            |old| {
-                Some((
-                    edits.renamed_file(old.file?)?.to_owned(),
-                    old.name().to_owned(),
-                    old.leg,
-                ))
-            },
-            |new| Some((new.file?.to_owned(), new.name().to_owned(), new.leg)),
+            |old| Some((edits.renamed_file(old.file?)?, old.name(), old.leg)),
+            |new| Some((new.file?, new.name(), new.leg)),
         );
         self.pass(
             Likeness::Moved,
-            |old| edits.may_have_moved(old).then(|| old.id.clone()),
-            |new| Some(new.id.clone()),
+            |old| edits.may_have_moved(old).then_some(&old.id),
+            |new| Some(&new.id),
         );
         self.pass(
             Likeness::Moved,
-            |old| edits.may_have_moved(old).then(|| old.name().to_owned()),
-            |new| Some(new.name().to_owned()),
+            |old| edits.may_have_moved(old).then(|| old.name()),
+            |new| Some(new.name()),
         );
-        let new_ids: FxHashSet<_> = self.added.iter().map(|new| new.id.to_string()).collect();
+        let new_ids: FxHashSet<_> = self.added.iter().map(|new| &*new.id).collect();
         self.pass(
             Likeness::Moved,
             |old| {
                 Some((
                     old.component,
-                    edits.new_ids(old).find(|id| new_ids.contains(id))?,
+                    edits
+                        .new_ids(old)
+                        .find(|id| new_ids.contains(id.as_str()))?,
                 ))
             },
             |new| Some((new.component, new.id.to_string())),
@@ -209,8 +184,8 @@ impl<'a> Pairing<'a> {
     fn pass<Key: Hash + Eq>(
         &mut self,
         likeness: Likeness,
-        old_key: impl Fn(&Old<'a>) -> Option<Key>,
-        new_key: impl Fn(&New<'a>) -> Option<Key>,
+        old_key: impl Fn(&'a Old<'a>) -> Option<Key>,
+        new_key: impl Fn(&'a New<'a>) -> Option<Key>,
     ) {
         if self.gone.is_empty() || self.added.is_empty() {
             return;
@@ -226,7 +201,7 @@ impl<'a> Pairing<'a> {
         }
         let mut gone: Vec<_> = self.gone.drain(..).map(Some).collect();
         for new in std::mem::take(&mut self.added) {
-            let at = new_key(&new).and_then(|key| waiting.get_mut(&key)?.pop_front());
+            let at = new_key(new).and_then(|key| waiting.get_mut(&key)?.pop_front());
             match at.and_then(|at| gone[at].take()) {
                 Some(old) => self.pairs.push((old, new, likeness)),
                 None => self.added.push(new),

@@ -58,7 +58,7 @@ pub fn of_failures(
     let paired = pairing
         .pairs
         .iter()
-        .map(|(old, new, likeness)| (Some((old, *likeness)), new));
+        .map(|(old, new, likeness)| (Some((*old, *likeness)), new));
     let records = paired.chain(pairing.added.iter().map(|new| (None, new)));
     let mut precedents = FxHashMap::default();
     for (old, new) in records.filter(|(_, new)| new.outcome == Outcome::Fail) {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{
-    Case, CaseId, Evidence, Failure, ID_SEPARATOR, Outcome, StoredCase, StoredSuite,
+    Case, CaseId, Digest, Evidence, Failure, ID_SEPARATOR, Outcome, StoredCase, StoredSuite,
 };
 use crate::stored::Baseline;
 
@@ -122,6 +122,23 @@ pub fn of_run<'a>(evidence: &'a Evidence, failures: &'a [Failure], has_legs: boo
         }
     }
     without_machine_names(records)
+}
+
+/// The baseline has `***` where an id held a secret, and a digest of what stood there.
+pub fn restore_blanked_ids<'a>(old: &mut [Old<'a>], new: &[New<'a>]) {
+    let mut ids = None;
+    for record in old {
+        if let Some(digest) = record.source.case.digest {
+            let by_digest = || {
+                new.iter()
+                    .map(|new| (Digest::of(&new.id), &new.id))
+                    .collect::<FxHashMap<_, _>>()
+            };
+            if let Some(id) = ids.get_or_insert_with(by_digest).get(&digest) {
+                record.id.clone_from(id);
+            }
+        }
+    }
 }
 
 fn push_with_copies<'a, Source: Clone>(
