@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::model::{DependencyChanges, Package, Sbom};
 use crate::stored::Baseline;
@@ -14,13 +14,27 @@ struct Versions<'a> {
     come: Vec<&'a Package>,
 }
 
-/// `carried` are the baseline's packages that this run was not asked about.
+/// What is new in each package, and the changes if the baseline had an SBOM. `carried` are the
+/// baseline's packages that this run was not asked about.
 pub fn compare(
     sbom: &Sbom,
     baseline: &Baseline,
-    new_in_packages: &FxHashSet<(usize, String)>,
     carried: &[Package],
-) -> DependencyChanges {
+) -> (FxHashSet<(usize, String)>, Option<DependencyChanges>) {
+    let (new_in_packages, changes) = rayon::join(
+        || new_in_packages(sbom, baseline),
+        || {
+            baseline
+                .has_sbom
+                .then(|| package_changes(sbom, baseline, carried))
+        },
+    );
+    let changes = changes
+        .map(|changes| with_vulnerabilities(changes, sbom, baseline, &new_in_packages, carried));
+    (new_in_packages, changes)
+}
+
+fn package_changes(sbom: &Sbom, baseline: &Baseline, carried: &[Package]) -> DependencyChanges {
     let (gone, come) = rayon::join(
         || missing_from(sbom.packages.iter().chain(carried), &baseline.packages),
         || missing_from(baseline.packages.iter(), &sbom.packages),
@@ -59,6 +73,16 @@ pub fn compare(
                 .extend(come.iter().map(|package| package.label())),
         }
     }
+    changes
+}
+
+fn with_vulnerabilities(
+    mut changes: DependencyChanges,
+    sbom: &Sbom,
+    baseline: &Baseline,
+    new_in_packages: &FxHashSet<(usize, String)>,
+    carried: &[Package],
+) -> DependencyChanges {
     let known: BTreeSet<_> = baseline
         .vulnerabilities
         .iter()
@@ -83,7 +107,7 @@ pub fn compare(
 }
 
 /// The vulnerability ids and licences that no version of a package had in the baseline, by its index.
-pub fn new_in_packages(sbom: &Sbom, baseline: &Baseline) -> FxHashSet<(usize, String)> {
+fn new_in_packages(sbom: &Sbom, baseline: &Baseline) -> FxHashSet<(usize, String)> {
     fn marks(package: &Package) -> impl Iterator<Item = &String> {
         let ids = package
             .vulnerabilities
@@ -91,11 +115,10 @@ pub fn new_in_packages(sbom: &Sbom, baseline: &Baseline) -> FxHashSet<(usize, St
             .map(|vulnerability| &vulnerability.id);
         ids.chain(&package.licenses)
     }
-    let known: FxHashSet<_> = baseline
-        .packages
-        .iter()
-        .flat_map(|package| marks(package).map(|mark| (package.family(), mark)))
-        .collect();
+    let mut known = FxHashSet::with_capacity_and_hasher(baseline.packages.len(), FxBuildHasher);
+    for package in &baseline.packages {
+        known.extend(marks(package).map(|mark| (package.family(), mark)));
+    }
     let mut new = FxHashSet::default();
     for (at, package) in sbom.packages.iter().enumerate() {
         let unknown = marks(package).filter(|mark| !known.contains(&(package.family(), mark)));

@@ -82,32 +82,27 @@ pub fn compare(
         millis: tests.usual_millis,
         ..handover
     };
-    let sboms = evidence.sbom.as_ref().zip(baseline);
-    let new_in_packages = sboms
-        .map(|(sbom, baseline)| dependencies::new_in_packages(sbom, baseline))
-        .unwrap_or_default();
-    let changes = base.baseline.as_ref().map(|baseline| Changes {
-        commit: baseline.commit.clone(),
-        components: absences,
-        tests: tests.changes,
-        coverage: coverage::compare(evidence.coverage.as_ref(), baseline, &dropped, diff, repo),
-        dependencies: match &evidence.sbom {
-            Some(sbom) if baseline.has_sbom => Some(dependencies::compare(
-                sbom,
-                baseline,
-                &new_in_packages,
-                &handover.packages,
-            )),
-            _ => None,
-        },
-    });
+    let (new_in_packages, dependency_changes) = match evidence.sbom.as_ref().zip(baseline) {
+        Some((sbom, baseline)) => dependencies::compare(sbom, baseline, &handover.packages),
+        None => Default::default(),
+    };
+    let compare_with_baseline = || {
+        base.baseline.as_ref().map(|baseline| Changes {
+            commit: baseline.commit.clone(),
+            components: absences,
+            tests: tests.changes,
+            coverage: coverage::compare(evidence.coverage.as_ref(), baseline, &dropped, diff, repo),
+            dependencies: dependency_changes,
+        })
+    };
+    let measure_patch = || Some(patch::measure(evidence.coverage.as_ref()?, diff?, repo));
+    let ((changes, edits), patch) = rayon::join(
+        || (compare_with_baseline(), base.diff.as_ref().map(edits)),
+        measure_patch,
+    );
     Comparison {
-        edits: base.diff.as_ref().map(edits),
-        patch: evidence
-            .coverage
-            .as_ref()
-            .zip(diff)
-            .map(|(coverage, diff)| patch::measure(coverage, diff, repo)),
+        edits,
+        patch,
         changes,
         standings: standings(
             evidence,
