@@ -1,8 +1,12 @@
 //! Makes one inventory of several SBOMs.
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::model::{Package, Problem, Sbom};
+use crate::text;
+
+const PACKAGES_PER_TASK: usize = 1_024;
 
 /// Each SBOM comes with its path.
 pub fn merge(sboms: Vec<(String, Sbom)>) -> (Option<Sbom>, Vec<Problem>) {
@@ -25,7 +29,8 @@ pub fn merge(sboms: Vec<(String, Sbom)>) -> (Option<Sbom>, Vec<Problem>) {
 
 fn each_package_once(mut sbom: Sbom) -> Sbom {
     absorb_repeats(&mut sbom.packages);
-    for package in &mut sbom.packages {
+    let packages = sbom.packages.par_iter_mut().with_min_len(PACKAGES_PER_TASK);
+    packages.for_each(|package| {
         package.licenses.sort_unstable();
         package.licenses.dedup();
         for vulnerability in &mut package.vulnerabilities {
@@ -35,12 +40,20 @@ fn each_package_once(mut sbom: Sbom) -> Sbom {
         }
         package.vulnerabilities.sort_unstable();
         package.vulnerabilities.dedup();
-    }
+    });
     sbom
 }
 
 /// The first entry for a package takes over what later ones add.
 fn absorb_repeats(packages: &mut Vec<Package>) {
+    // Most inventories list each package once, and hashes show that on all cores.
+    let identities = packages.par_iter().with_min_len(PACKAGES_PER_TASK);
+    let hashes: Vec<_> = identities
+        .map(|package| text::hash(package.identity()))
+        .collect();
+    if FxHashSet::from_iter(hashes).len() == packages.len() {
+        return;
+    }
     let mut first_entries = FxHashMap::with_capacity_and_hasher(packages.len(), FxBuildHasher);
     let entries = packages.iter().enumerate();
     let firsts: Vec<_> = entries

@@ -170,11 +170,11 @@ pub struct Sbom {
 impl Sbom {
     /// Adds all that another SBOM lists. A package that both have is then listed twice.
     pub fn absorb(&mut self, other: Self) {
-        if self.packages.is_empty() {
-            self.packages = other.packages;
-        } else {
-            self.packages.extend(other.packages);
+        if *self == Self::default() {
+            *self = other;
+            return;
         }
+        self.packages.extend(other.packages);
         for (id, severity) in &other.vulnerabilities {
             self.record(id, *severity);
         }
