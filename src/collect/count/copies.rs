@@ -60,7 +60,7 @@ pub fn drop_testng_copies(reports: &mut Vec<PlacedReport>) {
 /// Of identical files the first is kept, and notes the others' paths.
 pub fn drop_identical(reports: &mut Vec<PlacedReport>) {
     // Only files that agree in all that is at hand are read again.
-    let likenesses: Vec<_> = reports.iter().map(likeness).collect();
+    let likenesses: Vec<_> = reports.par_iter().map(likeness).collect();
     let mut alike = FxHashMap::<u64, usize>::default();
     for likeness in &likenesses {
         *alike.entry(*likeness).or_default() += 1;

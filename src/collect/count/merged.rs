@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::report::PlacedReport;
 use crate::model::{Case, Outcome, Suite};
@@ -23,21 +23,30 @@ pub fn fold(reports: &mut [PlacedReport]) {
     if reports.len() < 2 {
         return;
     }
-    let mut by_first_suite = FxHashMap::<u64, Vec<usize>>::default();
-    for (at, report) in reports.iter().enumerate() {
-        if let Some(first) = report.suites.first() {
-            by_first_suite
-                .entry(fingerprint(&first.suite))
-                .or_default()
-                .push(at);
+    let outlines = reports.par_iter().map(|report| {
+        let first = report
+            .suites
+            .first()
+            .map(|placed| fingerprint(&placed.suite));
+        (first, report.case_count())
+    });
+    let (firsts, sizes): (Vec<_>, Vec<_>) = outlines.unzip();
+    let mut by_first_suite =
+        FxHashMap::<u64, Vec<usize>>::with_capacity_and_hasher(reports.len(), FxBuildHasher);
+    for (at, first) in firsts.iter().enumerate() {
+        if let Some(first) = first {
+            by_first_suite.entry(*first).or_default().push(at);
         }
     }
-    let sizes: Vec<_> = reports.iter().map(PlacedReport::case_count).collect();
     let merges = (0..reports.len()).into_par_iter().filter_map(|whole| {
-        let starting_alike = reports[whole]
+        let later = reports[whole]
             .suites
             .iter()
-            .filter_map(|placed| by_first_suite.get(&fingerprint(&placed.suite)));
+            .skip(1)
+            .map(|placed| fingerprint(&placed.suite));
+        let fingerprints = firsts[whole].into_iter().chain(later);
+        let starting_alike =
+            fingerprints.filter_map(|fingerprint| by_first_suite.get(&fingerprint));
         let mut parts: Vec<_> = starting_alike
             .flat_map(|parts| parts.iter().take(MAX_PARTS_PER_SUITE))
             .copied()
