@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, Input, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
 
 use super::tokens::STARTS;
 use super::{assignments, look, variables};
@@ -35,6 +35,8 @@ impl Secrets {
         values.dedup();
         let starts = STARTS.iter().map(|(start, _)| *start);
         let finder = AhoCorasick::builder()
+            // A DFA takes longer to build than a small run takes to blank.
+            .kind(Some(AhoCorasickKind::ContiguousNFA))
             .match_kind(MatchKind::LeftmostLongest)
             .build(starts.chain(values.iter().map(String::as_str)))
             .ok();
