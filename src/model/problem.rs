@@ -229,6 +229,14 @@ impl Problem {
                 hint,
                 ..
             } => return how_to_get_a_report(*command, *hint, left_out),
+            // A bare word, such as `pytest`, is more likely a program than a report.
+            Self::PathUnmatched {
+                pattern,
+                is_missing: true,
+                ..
+            } if !pattern.contains(['.', '/']) => {
+                "Check that the tests ran and wrote there. If it is a command to run, put it after --."
+            }
             Self::PathUnmatched { left_out, .. } => {
                 return format!(
                     "Check that the tests ran and were told to write a report. {left_out}"

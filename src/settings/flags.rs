@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{Arg, CommandFactory, value_parser};
 
@@ -10,6 +11,8 @@ use super::layer::{Given, Layer, Source};
 use super::list::Settings;
 
 const COMMAND: &str = "command";
+const COMMAND_TIP: &str =
+    "to run the tests, put their command after --, as in 'debrief -- npm test'";
 
 pub struct CommandLine {
     pub flags: Layer,
@@ -26,7 +29,8 @@ pub fn read(arguments: &[OsString]) -> Result<CommandLine, clap::Error> {
         .last(true);
     let matches = Settings::command()
         .arg(command)
-        .try_get_matches_from(arguments)?;
+        .try_get_matches_from(arguments)
+        .map_err(with_own_tip)?;
     let mut layer = Layer::new();
     for setting in Settings::command().get_arguments() {
         let id = setting.get_id().as_str();
@@ -45,6 +49,19 @@ pub fn read(arguments: &[OsString]) -> Result<CommandLine, clap::Error> {
         flags: layer,
         command: words.map(OsStr::to_owned).collect(),
     })
+}
+
+/// For an unknown flag, clap's tip is to pass it as a value after `--`, where it would be run.
+/// More likely it is a flag of a test command whose `--` was forgotten.
+fn with_own_tip(mut error: clap::Error) -> clap::Error {
+    if error.kind() == ErrorKind::UnknownArgument {
+        error.remove(ContextKind::Suggested);
+        if error.get(ContextKind::SuggestedArg).is_none() {
+            let tip = ContextValue::StyledStrs(vec![COMMAND_TIP.into()]);
+            error.insert(ContextKind::Suggested, tip);
+        }
+    }
+    error
 }
 
 /// Just these flags, from a command line that clap refuses as a whole.

@@ -196,3 +196,16 @@ fn all_of_a_long_output_is_passed_on() {
     assert!(numbers.eq(1..=200_000));
     assert!(run.shows("199999\n200000").markdown.len() < 2_000);
 }
+
+#[test]
+fn a_command_with_no_dashes_before_it_is_told_to_have_them() {
+    let workspace = Workspace::new();
+    workspace.run(&["npm", "test"]).errs("put it after --");
+    workspace
+        .run(&["pytest", "-x"])
+        .refuses("put their command after --");
+
+    let typo = workspace.run(&["--min-coverge=80"]);
+    typo.refuses("'--min-coverage'");
+    assert_eq!(typo.stderr.matches("tip:").count(), 1, "{}", typo.stderr);
+}
