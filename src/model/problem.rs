@@ -290,7 +290,7 @@ impl Problem {
             Self::Strict { .. } => "Mend each, or turn strict off.",
             Self::Template { .. } => "Mend that, or unset templates.",
             Self::OutputUnwritten { .. } => {
-                "Make room for them there, or set output to another folder."
+                "Free up space, allow writing there or move the file that is in the way; or set output to another folder."
             }
         };
         remedy.into()
