@@ -12,7 +12,7 @@ use crate::text;
 
 const SECONDS_BETWEEN_UPDATES: u64 = 2;
 
-/// Prints text that may have colour codes. A forge's log shows them though it is no terminal.
+/// Prints text that may have colour codes. A job's log shows them, though it is not a terminal.
 pub fn print(text: &str, env: &Env) {
     let in_job_log = env.is_true("GITHUB_ACTIONS") || env.is_true("GITLAB_CI");
     let colour = if in_job_log && env.get("NO_COLOR").is_none() {

@@ -25,14 +25,14 @@ pub struct Job {
     /// Runs are numbered in the order in which they start.
     pub run: u64,
     pub attempt: u64,
-    /// Whose attempts those are, where they are counted per job.
+    /// The job that `attempt` counts for, where each job has its own count. Else empty.
     pub attempts_of: String,
 }
 
 /// The work tree that debrief runs in.
 pub struct Checkout {
     pub folder: PathBuf,
-    /// `None` where it is no git work tree.
+    /// `None` where it is not a git work tree.
     pub commit: Option<String>,
 }
 

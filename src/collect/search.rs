@@ -153,7 +153,7 @@ impl Searcher<'_> {
     }
 }
 
-/// Whether one of `Settings::reports` is no glob, and is not there.
+/// Whether one of `Settings::reports` is a plain path at which there is nothing.
 pub fn names_missing_path(settings: &Settings, report: &str) -> bool {
     !report.contains(GLOB_SIGNS) && !settings.base_of_reports().join(report).exists()
 }

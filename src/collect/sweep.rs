@@ -228,7 +228,7 @@ fn log_skipped_names(folder: &Folder) {
         .collect();
     if !skipped.is_empty() {
         log::debug!(
-            "in {}, these are no reports by their names: {}",
+            "in {}, these are skipped, since their names are not those of reports: {}",
             folder.path,
             text::some_of(&skipped, LOGGED_NAMES)
         );

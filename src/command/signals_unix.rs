@@ -33,7 +33,7 @@ impl Watch {
         work: impl FnOnce() -> T,
     ) -> (T, Option<String>) {
         // Under `nohup` the command has inherited an order to ignore this one, which an earlier
-        // handler would have undone. For the same reason it is no interruption by itself.
+        // handler would have undone. So it does not count as an interruption either.
         let _ = self.0.add_signal(SIGHUP);
         let handle = self.0.handle();
         std::thread::scope(|scope| {

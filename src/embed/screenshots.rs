@@ -63,10 +63,10 @@ fn most_useful_first(view: &View) -> Vec<usize> {
     order
 }
 
-/// Each method gives `None` for what is no image.
+/// Each method gives `None` for what is not an image.
 impl Screenshots {
     fn add_file(&mut self, repo: &Repo, path: &str) -> Option<Result<usize, NotEmbedded>> {
-        // The walk saw it, so it is no link and lies inside the root.
+        // The walk saw it, so it is not a link and lies inside the root.
         let path = repo.root.join(repo.file(path)?.path());
         let size = files::regular_size(&path).ok()?;
         let mut start = [0; SIGNATURE_BYTES];

@@ -25,7 +25,7 @@ pub struct Stamp {
     /// Forges number their runs in the order in which they start.
     pub run: u64,
     pub attempt: u64,
-    /// Whose attempts those are, where a forge counts them per job.
+    /// The job that `attempt` counts for, where each job has its own count.
     pub job: String,
     pub status: Status,
     /// The run of a push tests another tree than the pull request's own. The first release did not
@@ -39,7 +39,7 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    /// They take up to 11 bytes each. A run that fails more has hardly failed by chance.
+    /// Each takes up to 11 bytes. Where more tests than this fail, flakiness is not the reason.
     pub const MAX_FAILED: usize = 200;
 
     pub(super) fn read(body: &str) -> Option<Self> {

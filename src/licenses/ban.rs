@@ -20,12 +20,12 @@ pub enum Ban {
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum UnknownLicense {
-    #[error("that is no SPDX id; write {id}, or {family} for every version")]
+    #[error("that is not an SPDX id; write {id}, or {family} for every version")]
     NearVersion {
         id: &'static str,
         family: &'static str,
     },
-    #[error("that is no SPDX id; write {0}")]
+    #[error("that is not an SPDX id; write {0}")]
     Near(&'static str),
     #[error("it takes an SPDX id such as GPL-3.0, a family such as GPL, or a LicenseRef-…")]
     Other,

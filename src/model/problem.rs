@@ -27,7 +27,7 @@ pub enum Problem {
     },
     PathUnmatched {
         pattern: String,
-        /// It is no glob, and nothing is there.
+        /// It is not a glob, and nothing is there.
         is_missing: bool,
         left_out: LeftOut,
     },

@@ -48,7 +48,8 @@ impl<'a> Platform<'a> {
         Ok(Self { settings, session })
     }
 
-    /// Runs `work` while it waits for the answers. What the settings name is not asked for.
+    /// Runs `work` while it waits for the answers. A diff or a baseline that the settings name is
+    /// read from disk instead.
     pub fn fetch_during<T: Send>(&self, work: impl FnOnce() -> T + Send) -> (Fetched, T) {
         let settings = self.settings;
         let read_named = || {

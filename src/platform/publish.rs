@@ -64,7 +64,7 @@ pub async fn everything(
     let (link, draft) = join!(page::finish(session, sent), draft(session, &target, status));
     let (page_url, page) = match link {
         Ok(url) => (url, Ok(())),
-        // Nothing failed, so this is no warning.
+        // Nothing failed, so this is not a warning.
         Err(why @ NotStored::WouldBeTaken { .. }) => {
             console::remark(&Warning::Page(why).to_string());
             (None, Ok(()))

@@ -43,7 +43,7 @@ pub static FORMATS: &[Format] = &[
     tests::tap::FORMAT,
 ];
 
-/// The format of a file, or `None` for one that is no report.
+/// The format of a file, or `None` for one that is not a report.
 ///
 /// # Errors
 /// Where the file is in a format that is known and not read. And where it should be a report, by

@@ -11,7 +11,7 @@ pub struct Modules {
     folders: FxHashMap<String, Vec<String>>,
 }
 
-/// Whether a path starts with a host, as `example.com/shop` does, and so is no folder's.
+/// Whether a path starts with a host, as `example.com/shop` does, and so is not a folder's path.
 pub fn names_host(path: &str) -> bool {
     path.split_once('/')
         .is_some_and(|(first, _)| first.trim_matches('.').contains('.'))

@@ -231,7 +231,7 @@ impl<'a> Resolver<'a> {
                     .filter(is_certainly_own),
             );
         }
-        // `node_modules/pad/src/index.js` is no `src/index.js` of ours.
+        // `node_modules/pad/src/index.js` is not our `src/index.js`.
         if let Some(depth) = stated
             .rsplit('/')
             .position(conventions::is_dependency_folder)

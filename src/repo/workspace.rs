@@ -1,4 +1,4 @@
-//! Finds the checkout in a CI workspace that is none itself, as after `path:` on actions/checkout.
+//! Finds the checkout in a CI workspace that is not one itself, as after `path:` on actions/checkout.
 
 use std::path::{Path, PathBuf};
 

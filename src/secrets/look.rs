@@ -26,7 +26,7 @@ pub fn has_digit(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit())
 }
 
-/// Whether the text ends with an escape whose last letter is no part of a word: `\n`, `%3D`.
+/// Whether the text ends with an escape whose last letter is not part of a word: `\n`, `%3D`.
 pub fn ends_with_escape(text: &str) -> bool {
     matches!(
         text.as_bytes(),

@@ -16,7 +16,7 @@ pub enum Error {
     FileLeadsOut,
     #[error("the current folder cannot be used: {0}")]
     CurrentFolder(io::Error),
-    #[error("root takes a folder, and {0} is none")]
+    #[error("root takes a folder, and {0} is not one")]
     RootIsNoFolder(PathBuf),
     #[error("output: {0} leads out of the repository's files through a link; name the real folder")]
     OutputLeadsOut(PathBuf),

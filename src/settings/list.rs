@@ -230,7 +230,7 @@ pub struct Settings {
     #[arg(skip)]
     pub quarantine: Vec<Quarantine>,
 
-    /// The words after `--`. No setting, so that neither the file nor an input can name a program.
+    /// The words after `--`. Not a setting, so neither the file nor an input can name a program.
     #[arg(skip)]
     pub command: Vec<OsString>,
 

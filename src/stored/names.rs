@@ -69,7 +69,7 @@ pub fn is_own(path: &Path) -> bool {
     }
 }
 
-/// Empty for what is no regular file, since opening a pipe would wait for a writer.
+/// Empty for anything but a regular file, since opening a pipe would wait for a writer.
 fn head(path: &Path) -> String {
     let mut head = Vec::new();
     if path.is_file()

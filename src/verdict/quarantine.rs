@@ -18,7 +18,7 @@ pub struct Quarantined {
 }
 
 pub fn of_failures(facts: &Facts, policy: &Policy) -> FxHashMap<CaseId, Quarantined> {
-    // A file that does not load is no test, and may hide many.
+    // A file that does not load is not a test, and may hide many.
     let failures = facts
         .failures
         .iter()

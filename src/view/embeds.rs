@@ -12,7 +12,7 @@ pub struct Embeds {
     /// Each file that the page can open, in order of path.
     pub sources: Vec<SourceFile>,
     pub images: Vec<Image>,
-    /// Which of `images` an attachment is, or why it is none though it is an image.
+    /// For each attachment that is an image: its index in `images`, or why it was left out.
     pub attached: FxHashMap<AttachmentId, Result<usize, NotEmbedded>>,
 }
 
@@ -43,7 +43,7 @@ pub enum NotEmbedded {
     Unchanged,
     #[error("the checkout is of another commit than the one that was tested")]
     OtherCommit,
-    #[error("it is no file of the repository")]
+    #[error("it is not a file of the repository")]
     Outside,
     #[error("git does not track it")]
     Untracked,

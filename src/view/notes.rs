@@ -31,7 +31,7 @@ fn absences(
     status: Status,
 ) -> Vec<String> {
     let mut notes = Vec::new();
-    // A run that erred is no baseline, and so hands nothing on.
+    // A run that erred is not saved as a baseline, so it carries nothing forward.
     if !components.not_run.is_empty() && status != Status::Error {
         notes.push(format!(
             "Not run, and carried forward from the baseline: {}.",

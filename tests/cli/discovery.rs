@@ -372,7 +372,7 @@ fn the_log_says_what_became_of_each_file_and_path() {
         "notes.txt is passed over",
         "out/junit.xml does not count: it is identical to out/copy.xml",
         "out/lcov.info is read as lcov",
-        "in reports, these are no reports by their names: results.yaml",
+        "in reports, these are skipped, since their names are not those of reports: results.yaml",
         "coverage of /ci/src/a.js is of src/a.js",
         "coverage of gone.js is of no file in the repository",
     ] {

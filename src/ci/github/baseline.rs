@@ -25,9 +25,9 @@ const NAME_PREFIX: &str = "debrief-baseline-";
 pub struct Search<'a> {
     pub key: &'a str,
     pub branch: &'a str,
-    /// Compared with its own commit, a rerun would forgive everything.
+    /// Never the baseline's commit: a rerun compared with itself would find no failure new.
     pub tested: &'a str,
-    /// A rerun on the base branch must not be compared with what came after it.
+    /// The newest run that counts. A rerun on the base branch must not be compared with later runs.
     pub last_run: u64,
 }
 

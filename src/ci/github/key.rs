@@ -43,7 +43,8 @@ pub async fn find(env: &Env, api: &Api, checkout: &Path) -> Key {
     }
 }
 
-/// For a runner that does not tell. A plain job's own name can have the separator in it too.
+/// Guesses from the workflow file whether this job is in a reusable workflow, for a runner that
+/// does not say. A job whose own name may hold the separator is taken not to be.
 fn may_be_called(env: &Env, checkout: &Path) -> bool {
     let path = workflow::own_path(env, checkout);
     let Some(workflow) = path.as_deref().and_then(Workflow::read) else {

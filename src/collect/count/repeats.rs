@@ -59,7 +59,7 @@ pub fn fold_repeats(mut suites: Vec<Suite>, is_junit: bool) -> Vec<Suite> {
     suites
 }
 
-/// Lets a later attempt count in place of the one that stands. A skip is no attempt, so it does not
+/// Lets a later attempt count in place of the earlier one. A skip is not an attempt, so it does not
 /// undo a failure.
 pub fn supersede(standing: &mut Case, later: Case) {
     if later.outcome == Outcome::Skip {

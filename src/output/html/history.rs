@@ -47,7 +47,7 @@ fn runs(history: &History) -> Vec<Run<'_>> {
     older.chain(recorded).collect()
 }
 
-/// One run is no history, so it has none.
+/// Empty until the history has more than this one run.
 pub fn records(view: &View) -> Records<'_> {
     let history = &view.handover.history;
     Records::new((runs(history).len() > 1).then_some(history))

@@ -103,7 +103,7 @@ struct Document {
     inventory: Inventory,
     /// Each package's `bom-ref`.
     nodes: Vec<Node>,
-    /// What findings may name that is no package: files, and the document's own subject.
+    /// What findings may name besides packages: files, and the document's own subject.
     others: Vec<Node>,
     graph: Graph,
     entries: Vec<Entry>,

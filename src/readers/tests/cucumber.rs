@@ -231,7 +231,7 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// The worst outcome stands.
+    /// Keeps the worse of this outcome and the one so far.
     fn reach(&mut self, outcome: Outcome) {
         self.case.outcome = self.case.outcome.max(outcome);
     }

@@ -96,7 +96,7 @@ impl GitPath {
         size: usize,
         may_be_it: impl Fn(&str) -> bool,
     ) -> Option<&str> {
-        // All empty files are alike, and a report that was left empty is no copy of `.gitkeep`.
+        // All empty files are alike, and a report that was left empty is not a copy of `.gitkeep`.
         let size = u32::try_from(size).ok().filter(|size| *size > 0)?;
         let alike = self.checkout.of_size(size);
         let mut alike = alike

@@ -70,7 +70,7 @@ impl Harness {
                     items.push(Item::Close);
                 }
                 self.has_result = false;
-                // With no name, so that it is no part of the tests' ids.
+                // With no name, so that it is not part of the tests' ids.
                 items.open_with(Header {
                     file: path.to_string(),
                     ..Header::default()
