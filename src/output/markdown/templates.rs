@@ -3,13 +3,14 @@
 //! A template sees only what it is handed. It can include other templates and no other file, and
 //! it may run only so many instructions.
 
+use std::error::Error as _;
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
-use minijinja::{AutoEscape, Environment, Value};
+use minijinja::{AutoEscape, Environment, ErrorKind, Value};
 use serde::Serialize;
 
 use super::escape;
@@ -121,7 +122,11 @@ impl Templates {
                 .render_captured_to(Value::from(Serde(view)), out)
                 .map(drop)
         });
-        written.map_err(|error| anyhow!("{error}"))
+        written.map_err(|error| match error.source() {
+            // MiniJinja's own words do not say that the disk is full.
+            Some(cause) if error.kind() == ErrorKind::WriteFailure => anyhow!("{cause}"),
+            _ => anyhow!("{error}"),
+        })
     }
 }
 
@@ -150,4 +155,20 @@ fn add_custom(environment: &mut Environment, folder: &Path) -> Result<()> {
         BUILT_IN[0].0
     );
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_keeps_its_cause() {
+        let mut full: &mut [u8] = &mut [];
+        let cause = full.write_all(b"-").unwrap_err();
+        let view = serde_json::json!({ "gates": [{ "name": "min-coverage" }] });
+        let written = Templates::new(None)
+            .unwrap()
+            .write(full, "gates.md.j2", &view);
+        assert_eq!(written.unwrap_err().to_string(), cause.to_string());
+    }
 }
