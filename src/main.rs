@@ -8,5 +8,10 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    // This thread works too. Otherwise it would sleep through each parallel step, and waking a thread
+    // takes longer than most steps do.
+    let _ = rayon::ThreadPoolBuilder::new()
+        .use_current_thread()
+        .build_global();
     debrief::main(std::env::args_os()).into()
 }
