@@ -23,18 +23,19 @@ pub fn encode(lines: &[Line]) -> String {
     if size > FREE_BYTES + MAX_BYTES_PER_LINE * lines.len() {
         return String::new();
     }
-    let mut bytes = vec![0; size];
-    // The byte that is being filled stays in a register: reading it back for each line is slow.
-    let mut filled = 0;
-    let mut byte = 0;
-    for line in &lines[lines.partition_point(|line| line.number == 0)..] {
-        let at = line.number as usize - 1;
-        let state = if line.hits > 0 { COVERED } else { UNCOVERED };
-        byte *= u8::from(at / LINES_PER_BYTE == filled);
-        byte |= state << (at % LINES_PER_BYTE * BITS_PER_LINE);
-        filled = at / LINES_PER_BYTE;
-        bytes[filled] = byte;
+    // A byte for each line first, so that no line has to wait for the one before it.
+    let mut states = vec![0; size * LINES_PER_BYTE];
+    for line in lines {
+        if let Some(state) = states.get_mut((line.number as usize).wrapping_sub(1)) {
+            *state = if line.hits > 0 { COVERED } else { UNCOVERED };
+        }
     }
+    let packed = |states: &[u8; LINES_PER_BYTE]| {
+        states
+            .iter()
+            .rfold(0, |byte, state| byte << BITS_PER_LINE | state)
+    };
+    let bytes: Vec<u8> = states.as_chunks().0.iter().map(packed).collect();
     STANDARD_NO_PAD.encode(bytes)
 }
 
