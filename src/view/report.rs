@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::about::About;
@@ -67,7 +68,6 @@ impl View {
         secrets: &Secrets,
     ) -> Self {
         let notes = notes::of(&comparison, verdict);
-        let failed: Vec<_> = failures.iter().map(|failure| failure.case).collect();
         let mut suites = evidence.suites;
         let component_of = |at: CaseId| suites[at.suite].component.clone();
         let failures = failures::with_standings(
@@ -78,9 +78,7 @@ impl View {
         );
         if !about.quotes_failures {
             // They are most of a run's text, and would be blanked for nothing.
-            for at in failed {
-                suites[at.suite].suite.cases[at.case].detail = None;
-            }
+            drop_failure_texts(&mut suites);
         }
         let mut view = Self {
             about,
@@ -139,4 +137,12 @@ impl View {
     pub fn first_of(&self, cause: &Cause) -> &FailureView {
         &self.failures[cause.tests[0]]
     }
+}
+
+fn drop_failure_texts(suites: &mut [PlacedSuite]) {
+    suites.par_iter_mut().for_each(|placed| {
+        for case in placed.suite.cases.iter_mut().filter(|case| case.failed()) {
+            case.detail = None;
+        }
+    });
 }
