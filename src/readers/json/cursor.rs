@@ -160,19 +160,22 @@ impl Json<'_> {
         let mut take_all = |runs: Vec<Run<B>>| runs.into_iter().try_for_each(|run| take(run.batch));
         while self.peek()? == Some(b',') {
             self.window.fill(reach + RUN_BYTES)?;
+            let next_reach = MAX_REACH_BYTES.min(2 * reach);
             let parse = |text: &str| record::runs(text, reach, container, read);
             waiting = if reach == RUN_BYTES {
                 parse(self.window.rest())
             } else {
                 self.window
-                    .while_reading_ahead(reach, parse, || take_all(waiting))?
+                    .while_reading_ahead(reach, next_reach + 2 * RUN_BYTES, parse, || {
+                        take_all(waiting)
+                    })?
             };
             let end = waiting.last().map_or(0, |run| run.end);
             self.window.consume(end);
             if end < reach {
                 break;
             }
-            reach = MAX_REACH_BYTES.min(2 * reach);
+            reach = next_reach;
         }
         take_all(waiting)
     }

@@ -24,8 +24,10 @@ struct Supply<'a> {
     /// How many of the source's bytes are decoded, and how many line breaks those had.
     decoded: usize,
     line_breaks: usize,
-    /// Decoded, and not yet in the window.
+    /// Decoded, and not yet in the window but for its first `overlap` bytes. Those repeat the window's
+    /// end, so that this can take the window's place with no copying.
     ready: String,
+    overlap: usize,
 }
 
 impl<'a> Window<'a> {
@@ -37,6 +39,7 @@ impl<'a> Window<'a> {
             decoded: 0,
             line_breaks: 0,
             ready: String::new(),
+            overlap: 0,
         };
         Ok(Self {
             supply,
@@ -46,18 +49,24 @@ impl<'a> Window<'a> {
         })
     }
 
-    /// Gives `work` what is at hand, and meanwhile has another thread do `aside` and then read the
-    /// next `bytes`.
+    /// Gives `work` what is at hand, of which it will likely use `bytes`. Meanwhile another thread does
+    /// `aside`, and then reads on until `wanted` bytes follow those.
     pub fn while_reading_ahead<T: Send>(
         &mut self,
         bytes: usize,
+        wanted: usize,
         work: impl FnOnce(&str) -> T + Send,
         aside: impl FnOnce() -> Result<()> + Send,
     ) -> Result<T> {
         let rest = &self.text[self.start..self.end];
         let read_ahead = || {
             aside()?;
-            while self.supply.ready.len() < bytes && !self.supply.is_all_decoded() {
+            if self.supply.ready.is_empty() {
+                let likely_left = &self.text[self.text.floor_char_boundary(self.start + bytes)..];
+                self.supply.ready.push_str(likely_left);
+                self.supply.overlap = likely_left.len();
+            }
+            while self.supply.ready.len() < wanted && !self.supply.is_all_decoded() {
                 self.supply.decode_chunk()?;
             }
             Ok(())
@@ -96,23 +105,39 @@ impl<'a> Window<'a> {
         if self.supply.is_spent() {
             return Ok(false);
         }
-        self.text.drain(..self.start);
-        self.start = 0;
-        while self.text.len() <= wanted && !self.supply.is_spent() {
-            self.supply.add_to(&mut self.text)?;
+        loop {
+            self.take_ready();
+            if self.text.len() - self.start > wanted || self.supply.is_all_decoded() {
+                break;
+            }
+            self.supply.decode_chunk()?;
         }
         self.end = if self.supply.is_spent() {
             self.text.len()
         } else {
             let may_go_on = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '+' | '-');
-            self.text.trim_end_matches(may_go_on).len()
+            self.start + self.text[self.start..].trim_end_matches(may_go_on).len()
         };
         Ok(true)
     }
 
+    fn take_ready(&mut self) {
+        let Supply { ready, overlap, .. } = &mut self.supply;
+        if let Some(consumed) = overlap.checked_sub(self.text.len() - self.start) {
+            std::mem::swap(&mut self.text, ready);
+            self.start = consumed;
+        } else {
+            self.text.drain(..self.start);
+            self.start = 0;
+            self.text.push_str(&ready[*overlap..]);
+        }
+        ready.clear();
+        *overlap = 0;
+    }
+
     /// Places a fault whose line, if it has one, is counted from the start of [`Self::rest`].
     pub fn place(&self, fault: Rejection) -> Rejection {
-        let later = line_breaks(&self.text[self.start..]) + line_breaks(&self.supply.ready);
+        let later = line_breaks(&self.text[self.start..]) + line_breaks(self.supply.news());
         fault.on_line(1).below(self.supply.line_breaks - later)
     }
 }
@@ -123,19 +148,12 @@ impl Supply<'_> {
     }
 
     fn is_spent(&self) -> bool {
-        self.is_all_decoded() && self.ready.is_empty()
+        self.is_all_decoded() && self.news().is_empty()
     }
 
-    fn add_to(&mut self, text: &mut String) -> Result<()> {
-        if self.ready.is_empty() {
-            self.decode_chunk()?;
-        }
-        if text.is_empty() {
-            std::mem::swap(text, &mut self.ready);
-        }
-        text.push_str(&self.ready);
-        self.ready.clear();
-        Ok(())
+    /// What is decoded and not yet in the window.
+    fn news(&self) -> &str {
+        &self.ready[self.overlap..]
     }
 
     fn decode_chunk(&mut self) -> Result<()> {
