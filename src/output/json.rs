@@ -69,7 +69,11 @@ impl Shallow {
     }
 
     fn new_line<W: ?Sized + Write>(&self, out: &mut W) -> io::Result<()> {
-        out.write_all(&b"\n    "[..=2 * self.depth])
+        out.write_all(match self.depth {
+            0 => b"\n",
+            1 => b"\n  ",
+            _ => b"\n    ",
+        })
     }
 }
 

@@ -13,19 +13,6 @@ const UNGROUPED: &str = "semantic-tests";
 pub fn write(out: &mut impl Write, view: &View) -> io::Result<()> {
     let verdict = &view.verdict;
     let timestamp = view.about.timestamp();
-    let counts = |Summary {
-                      total,
-                      failed,
-                      errored,
-                      skipped,
-                      invalid,
-                      ..
-                  }| {
-        format!(
-            r#"tests="{total}" failures="{failed}" errors="{errored}" skipped="{}" timestamp="{timestamp}""#,
-            skipped + invalid
-        )
-    };
     let tests: Vec<_> = view.tests().collect();
     let mut groups = BTreeMap::<&str, Vec<&[Test]>>::new();
     if !verdict.errors.is_empty() {
@@ -40,7 +27,7 @@ pub fn write(out: &mut impl Write, view: &View) -> io::Result<()> {
     writeln!(
         out,
         "{DECLARATION}\n{SIGNATURE} {}>",
-        counts(verdict.summary)
+        counts(verdict.summary, &timestamp)
     )?;
     for (name, members) in groups {
         let errors = if name == UNGROUPED {
@@ -49,16 +36,14 @@ pub fn write(out: &mut impl Write, view: &View) -> io::Result<()> {
             &[]
         };
         let mut summary = Summary::default().with_errors(errors.len());
-        members
-            .iter()
-            .copied()
-            .flatten()
-            .for_each(|test| summary.add(test.case.outcome, false));
+        for test in members.iter().copied().flatten() {
+            summary.add(test.case.outcome, false);
+        }
         writeln!(
             out,
             r#"  <testsuite name="{}" {}>"#,
             attribute(name),
-            counts(summary)
+            counts(summary, &timestamp)
         )?;
         for error in errors {
             write!(
@@ -74,12 +59,22 @@ pub fn write(out: &mut impl Write, view: &View) -> io::Result<()> {
                 &error.with_last_words(),
             )?;
         }
-        members
-            .into_iter()
-            .try_for_each(|neighbours| write_cases(out, neighbours))?;
+        for neighbours in members {
+            write_cases(out, neighbours)?;
+        }
         writeln!(out, "  </testsuite>")?;
     }
     writeln!(out, "</testsuites>")
+}
+
+fn counts(summary: Summary, timestamp: &str) -> String {
+    format!(
+        r#"tests="{}" failures="{}" errors="{}" skipped="{}" timestamp="{timestamp}""#,
+        summary.total,
+        summary.failed,
+        summary.errored,
+        summary.skipped + summary.invalid
+    )
 }
 
 /// `tests` share their source.
