@@ -8,13 +8,24 @@ use super::reject::Result;
 
 /// Gives `visit` each line that is not blank, without its trailing space, and places its rejections.
 pub fn each<'a>(text: &'a str, mut visit: impl FnMut(&'a str) -> Result<()>) -> Result<()> {
-    let mut start = 0;
-    for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]) {
-        let line = text[start..end].trim_ascii_end();
+    each_and_more(text, |line, rest| visit(line).map(|()| rest))
+}
+
+/// The same, where `visit` also gets the text after the line, and gives back what it leaves of that.
+/// It can so take the plain lines that follow with no search for their ends.
+pub fn each_and_more<'a>(
+    text: &'a str,
+    mut visit: impl FnMut(&'a str, &'a str) -> Result<&'a str>,
+) -> Result<()> {
+    let mut rest = text;
+    while !rest.is_empty() {
+        let start = text.len() - rest.len();
+        let end = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        let line = rest[..end].trim_ascii_end();
+        rest = rest.get(end + 1..).unwrap_or_default();
         if !line.is_empty() {
-            visit(line).map_err(|rejection| rejection.at(text, start))?;
+            rest = visit(line, rest).map_err(|rejection| rejection.at(text, start))?;
         }
-        start = end + 1;
     }
     Ok(())
 }

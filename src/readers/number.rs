@@ -25,18 +25,11 @@ fn rough_count(text: &str) -> Result<u32> {
 
 /// A number as nearly all are written. `str::parse` takes longer, for signs and overflow.
 #[inline(always)]
-pub fn digits(text: &str) -> Option<u32> {
+fn digits(text: &str) -> Option<u32> {
     match leading_digits(text.as_bytes())? {
         (number, []) => Some(number),
         _ => None,
     }
-}
-
-/// `12,3` and nothing more.
-#[inline]
-pub fn pair(text: &str) -> Option<(u32, u32)> {
-    let (first, rest) = before(text, b',')?;
-    Some((first, digits(rest)?))
 }
 
 /// The plain number before a separator, and the text after that.
@@ -258,8 +251,8 @@ mod tests {
         assert_eq!(count("4294967294"), Ok(u32::MAX - 1));
         assert_eq!(count(" 0.5"), Ok(1));
         assert_eq!(
-            ["12,3", "12,", "1,2,a", "1234567890,1"].map(pair),
-            [Some((12, 3)), None, None, None]
+            ["12,3", "12", ",3", "1234567890,1"].map(|text| before(text, b',')),
+            [Some((12, "3")), None, None, None]
         );
         assert!(count("-1").is_err() && count("NaN").is_err());
         assert_eq!(["-", "-1", "NaN", "2"].map(branch_count), [0, 0, 0, 2]);

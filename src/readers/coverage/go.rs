@@ -3,6 +3,8 @@
 //! A line of one is a block, `shop/cart.go:3.20,5.2 1 7`: it marks lines 3 to 5 with 7 hits. A few
 //! bytes can so claim millions of lines, and blocks are counted before they are spelled out.
 
+use std::collections::hash_map::Entry;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -66,7 +68,12 @@ impl Profile {
     fn add(&mut self, listed: Listed) -> Result<()> {
         for (path, blocks) in listed {
             self.added += blocks.len();
-            self.blocks.entry(path).or_default().extend(blocks);
+            match self.blocks.entry(path) {
+                Entry::Occupied(known) => known.into_mut().extend(blocks),
+                Entry::Vacant(place) => {
+                    place.insert(blocks);
+                }
+            }
         }
         // A profile repeats each block for each test package.
         if self.added > limits::most(ReportLimit::MarkedLines) {
@@ -95,24 +102,25 @@ impl Profile {
 
 fn read_piece(piece: &Piece) -> Result<Listed> {
     let mut files = Listed::new();
-    lines::each(piece.text, |line| {
+    let mut blocks = Vec::new();
+    lines::each_and_more(piece.text, |line, mut rest| {
         let line = line.trim_ascii_start();
-        // Nearly every line is one of these.
-        if let Some((path, blocks)) = files.last_mut()
-            && let Some(block) = line.strip_prefix(path.as_str()).and_then(plain_block)
-        {
-            blocks.push(block);
-            return Ok(());
-        }
         if is_mode_line(line) {
-            return Ok(());
+            return Ok(rest);
         }
         let (path, block) = read_block(line)?;
-        match files.last_mut() {
-            Some((last, blocks)) if last == path => blocks.push(block),
-            _ => files.push((path.into(), vec![block])),
+        blocks.push(block);
+        // Nearly every line is one of these.
+        while let Some((block, after)) = rest.strip_prefix(path).and_then(plain_block) {
+            blocks.push(block);
+            rest = after;
         }
-        Ok(())
+        match files.last_mut() {
+            Some((last, listed)) if last == path => listed.extend(&blocks),
+            _ => files.push((path.into(), blocks.clone())),
+        }
+        blocks.clear();
+        Ok(rest)
     })?;
     Ok(files)
 }
@@ -137,17 +145,17 @@ fn read_block(line: &str) -> Result<(&str, Block)> {
     Ok((path, block))
 }
 
-/// What follows a path that is known, if it is sound and its numbers are plain.
-fn plain_block(fields: &str) -> Option<Block> {
+/// What follows a path that is known, if it is sound and its numbers are plain; and the next lines.
+fn plain_block(fields: &str) -> Option<(Block, &str)> {
     let (start, rest) = number::before(fields.strip_prefix(':')?, b'.')?;
     let (_start_column, rest) = number::before(rest, b',')?;
     let (end, rest) = number::before(rest, b'.')?;
     let (_end_column, rest) = number::before(rest, b' ')?;
-    let (_statements, hits) = number::before(rest, b' ')?;
-    let hits = number::digits(hits)?;
+    let (_statements, rest) = number::before(rest, b' ')?;
+    let (hits, rest) = number::before(rest, b'\n')?;
     (1..=end)
         .contains(&start)
-        .then_some(Block { start, end, hits })
+        .then_some((Block { start, end, hits }, rest))
 }
 
 #[cold]

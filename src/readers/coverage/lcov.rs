@@ -43,12 +43,8 @@ fn read_piece(piece: &Piece) -> Result<Vec<FileCoverage>> {
     let mut files = Vec::new();
     let mut record = Record::default();
     let mut open_path = None;
-    lines::each(piece.text, |line| {
+    lines::each_and_more(piece.text, |line, rest| {
         let line = line.trim_ascii_start();
-        // Nearly every line is one of these.
-        if let (Some(value), Some(_)) = (line.strip_prefix("DA:"), open_path) {
-            return record.add_line(value);
-        }
         match (split(line, b':'), open_path) {
             (Some(("SF", path)), None) => open_path = Some(path.trim()),
             (Some(("SF", _)), Some(path)) => return Err(reject::unfinished_record(path)),
@@ -68,7 +64,10 @@ fn read_piece(piece: &Piece) -> Result<Vec<FileCoverage>> {
             }
             (Some(_), None) => {}
         }
-        Ok(())
+        match open_path {
+            Some(_) => record.add_plain_lines(rest),
+            None => Ok(rest),
+        }
     })?;
     match open_path {
         Some(path) => Err(reject::unfinished_record(path).at(piece.text, piece.text.len())),
@@ -109,13 +108,21 @@ impl Total {
 }
 
 impl Record {
-    /// DA:line,hits[,checksum]
+    /// Takes each `DA:line,hits` at the start of a text, and gives the rest. Nearly every line is one.
     #[inline]
-    fn add_line(&mut self, value: &str) -> Result<()> {
-        let (number, hits) = match number::pair(value) {
-            Some(plain) => plain,
-            None => line_and_hits(value)?,
-        };
+    fn add_plain_lines<'a>(&mut self, mut text: &'a str) -> Result<&'a str> {
+        while let Some(value) = text.strip_prefix("DA:")
+            && let Some((number, rest)) = number::before(value, b',')
+            && let Some((hits, rest)) = number::before(rest, b'\n')
+        {
+            self.add_line(number, hits)?;
+            text = rest;
+        }
+        Ok(text)
+    }
+
+    #[inline]
+    fn add_line(&mut self, number: u32, hits: u32) -> Result<()> {
         self.lists_lines = true;
         // coverage.py gives an empty module a line 0.
         if number > 0 {
@@ -131,6 +138,12 @@ impl Record {
     fn add(&mut self, tag: &str, value: &str) -> Result<()> {
         let fields = |what| split(value, b',').ok_or_else(|| reject::impossible(what, value));
         match tag {
+            // DA:line,hits[,checksum]
+            "DA" => {
+                let (line, rest) = fields("DA")?;
+                let line = number::line_or_zero(line)?.unwrap_or(0);
+                self.add_line(line, number::count(first_field(rest))?)?;
+            }
             // BRDA:line,block,branch,taken
             "BRDA" => {
                 let (line, rest) = fields("BRDA")?;
@@ -201,12 +214,6 @@ impl Record {
         }
         file
     }
-}
-
-fn line_and_hits(value: &str) -> Result<(u32, u32)> {
-    let (line, rest) = split(value, b',').ok_or_else(|| reject::impossible("DA", value))?;
-    let line = number::line_or_zero(line)?.unwrap_or(0);
-    Ok((line, number::count(first_field(rest))?))
 }
 
 fn first_field(text: &str) -> &str {
