@@ -34,11 +34,12 @@ impl Placer<'_> {
             suites = fold_repeats(suites, format == "junit");
         }
         suites.retain(|suite| !suite.cases.is_empty());
+        // `collect` would make room for four, and thousands of reports have one.
+        let mut placed = Vec::with_capacity(suites.len());
         let suites = suites.into_par_iter().with_min_len(SUITES_PER_TASK);
+        placed.par_extend(suites.map(|suite| self.place_suite(suite, &candidate.path, &context)));
         PlacedReport {
-            suites: suites
-                .map(|suite| self.place_suite(suite, &candidate.path, &context))
-                .collect(),
+            suites: placed,
             path: candidate.path.clone(),
             disk: candidate.disk.clone(),
             size: file.size(),

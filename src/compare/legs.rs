@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::model::{CaseId, Evidence, Outcome, PlacedSuite, Spread};
 use crate::paths;
@@ -29,7 +29,8 @@ pub struct Legs {
 pub fn find(evidence: &Evidence) -> Legs {
     let leg_of = |placed: &'_ PlacedSuite| (placed.report, placed.suite.host.clone());
     let mut found = Legs::default();
-    let mut groups = FxHashMap::<_, Vec<usize>>::default();
+    let mut groups =
+        FxHashMap::<_, Vec<usize>>::with_capacity_and_hasher(evidence.suites.len(), FxBuildHasher);
     for (at, placed) in evidence.suites.iter().enumerate() {
         let key = (&placed.component, placed.file(), &placed.suite.scope);
         groups.entry(key).or_default().push(at);

@@ -40,7 +40,10 @@ fn class_file<'r>(resolver: Resolver<'r>, class: &str, context: &Context) -> Opt
     if class.is_empty() || class.contains([' ', '/']) {
         return None;
     }
-    let class = class.replace(['.', '\\'], "/").replace("::", "/");
+    let mut class = class.replace('.', "/");
+    if class.contains(['\\', ':']) {
+        class = class.replace('\\', "/").replace("::", "/");
+    }
     let is_class = |path: &&str| paths::split(path).1.starts_with(char::is_uppercase);
     let test_module = paths::ancestors(&class)
         .take(MAX_NESTED_CLASSES + 1)
