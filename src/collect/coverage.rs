@@ -1,6 +1,5 @@
 //! Merges coverage by file, as each report arrives.
 
-use std::collections::hash_map::Entry;
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -10,77 +9,92 @@ use crate::model::{Coverage, CoverageReport, CoveredFile, FileCoverage, Totals};
 use crate::paths;
 use crate::repo::{Context, File, Repo};
 
-#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Key {
-    path: String,
-    is_outside: bool,
-    /// Outside the repository, the report's module: two modules' `src/gen.ts` are two files.
-    component: String,
-}
+/// Below this, handing files to another thread costs more than adding them up.
+const FILES_PER_TASK: usize = 64;
 
-impl Key {
-    fn new(found: Option<File>, stated: &str, context: &Context) -> Self {
-        if let Some(file) = found {
-            return Self {
-                path: file.path(),
-                is_outside: false,
-                component: file.component().into(),
-            };
-        }
-        let path = paths::normalise(stated).into_owned();
-        let module = if paths::is_absolute(&path) {
-            ""
-        } else {
-            context.module()
-        };
-        Self {
-            path,
-            is_outside: true,
-            component: module.into(),
-        }
-    }
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    /// The id of a file of the repository.
+    Inside(usize),
+    /// With the report's module: two modules' `src/gen.ts` are two files.
+    Outside { path: String, module: String },
 }
 
 #[derive(Default)]
-pub struct Merged(Mutex<FxHashMap<Key, FileCoverage>>);
+pub struct Merged(Mutex<Files>);
+
+#[derive(Default)]
+struct Files {
+    places: FxHashMap<Key, usize>,
+    /// With no totals yet. One outside the repository has its report's module for a component.
+    files: Vec<CoveredFile>,
+}
+
+impl Files {
+    /// Returns how many of its lines are new.
+    fn add(&mut self, mut detail: FileCoverage, found: Option<File>, context: &Context) -> usize {
+        let (key, component) = match found {
+            Some(file) => (Key::Inside(file.id()), file.component()),
+            None => {
+                detail.path = paths::normalise(&detail.path).into_owned();
+                let module = if paths::is_absolute(&detail.path) {
+                    ""
+                } else {
+                    context.module()
+                };
+                let key = Key::Outside {
+                    path: detail.path.clone(),
+                    module: module.into(),
+                };
+                (key, module)
+            }
+        };
+        let place = *self.places.entry(key).or_insert(self.files.len());
+        if let Some(known) = self.files.get_mut(place) {
+            let before = known.detail.lines.len();
+            known.detail.merge(detail);
+            return known.detail.lines.len().saturating_sub(before);
+        }
+        if let Some(file) = found {
+            detail.path = file.path();
+        }
+        let new_lines = detail.lines.len();
+        self.files.push(CoveredFile {
+            detail,
+            in_repository: found.is_some(),
+            component: component.into(),
+            totals: Totals::default(),
+        });
+        new_lines
+    }
+}
 
 impl Merged {
     /// Returns how many of the report's lines are new.
     pub fn add(&self, report: CoverageReport, repo: &Repo, context: &Context) -> usize {
-        let found = repo
-            .map_coverage(&report, context)
-            .into_iter()
-            .zip(&report.files);
-        let keys: Vec<_> = found
-            .map(|(found, stated)| Key::new(found, &stated.path, context))
-            .collect();
+        let found = repo.map_coverage(&report, context);
         let mut merged = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if merged.is_empty() {
-            merged.reserve(keys.len());
+        if merged.files.is_empty() {
+            merged.places.reserve(found.len());
+            merged.files.reserve(found.len());
         }
-        let mut new_lines = 0;
-        for (key, file) in keys.into_iter().zip(report.files) {
-            match merged.entry(key) {
-                Entry::Vacant(place) => new_lines += place.insert(file).lines.len(),
-                Entry::Occupied(known) => {
-                    let known = known.into_mut();
-                    let before = known.lines.len();
-                    known.merge(file);
-                    new_lines += known.lines.len().saturating_sub(before);
-                }
-            }
-        }
-        new_lines
+        let files = report.files.into_iter().zip(found);
+        files
+            .map(|(file, found)| merged.add(file, found, context))
+            .sum()
     }
 
     pub fn finish(self, repo: &Repo) -> Coverage {
-        let merged = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let mut files: Vec<_> = merged.into_iter().collect();
-        files.par_sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        let mut files: Vec<_> = files
-            .into_par_iter()
-            .map(|(key, file)| covered_file(key, file))
-            .collect();
+        let mut files = self
+            .0
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .files;
+        files.par_sort_unstable_by(|a, b| order(a).cmp(&order(b)));
+        files
+            .par_iter_mut()
+            .with_min_len(FILES_PER_TASK)
+            .for_each(complete);
 
         let ignored = leave_out(&mut files, "is under ignore-coverage", |file| {
             repo.ignores_coverage_of(&file.detail.path)
@@ -104,23 +118,19 @@ impl Merged {
     }
 }
 
-fn covered_file(key: Key, file: FileCoverage) -> CoveredFile {
-    CoveredFile {
-        totals: Totals {
-            lines: file.line_ratio(),
-            functions: file.functions.ratio(),
-            branches: file.branches.ratio(),
-        },
-        detail: FileCoverage {
-            path: key.path,
-            ..file
-        },
-        in_repository: !key.is_outside,
-        component: if key.is_outside {
-            String::new()
-        } else {
-            key.component
-        },
+/// By path, and the repository's own file first.
+fn order(file: &CoveredFile) -> (&str, bool, &str) {
+    (&file.detail.path, !file.in_repository, &file.component)
+}
+
+fn complete(file: &mut CoveredFile) {
+    file.totals = Totals {
+        lines: file.detail.line_ratio(),
+        functions: file.detail.functions.ratio(),
+        branches: file.detail.branches.ratio(),
+    };
+    if !file.in_repository {
+        file.component.clear();
     }
 }
 
