@@ -109,7 +109,7 @@ impl Code {
                 Some(rest) if rest.contains(close) => return (Role::Prose, Open::Nothing),
                 Some(_) => return (Role::Prose, Open::Text(close)),
                 // Python's docstrings are strings, and a statement can open one too.
-                None if opening == close && line.matches(opening).count() == 1 => {
+                None if opening == close && opens_string(line, opening) => {
                     return (Role::Statement, Open::Text(close));
                 }
                 None => {}
@@ -123,6 +123,15 @@ impl Code {
             (Role::Structure, Open::Nothing)
         }
     }
+}
+
+/// Whether a line leaves these quotes open. Within a string of the other kind, they are text.
+fn opens_string(line: &str, quotes: &str) -> bool {
+    let Some((before, after)) = line.split_once(quotes) else {
+        return false;
+    };
+    let other = if quotes.starts_with('"') { '\'' } else { '"' };
+    !after.contains(quotes) && before.matches(other).count() % 2 == 0
 }
 
 fn declaration(depth_before: isize, line: &str) -> (Role, Open) {
@@ -162,6 +171,11 @@ mod tests {
     fn a_docstring_is_prose_and_a_string_hides_no_code() {
         let source = "\"\"\"Tax.\n\nMore.\"\"\"\nfrom a import b\nQUERY = \"\"\"\nselect\n\"\"\"\nrun(QUERY)";
         assert_eq!(roles("a.py", source), "pppdspps");
+    }
+
+    #[test]
+    fn three_quotes_within_a_string_open_nothing() {
+        assert_eq!(roles("a.py", "BOLD = \"'''\"\nrun(BOLD)"), "ss");
     }
 
     #[test]
