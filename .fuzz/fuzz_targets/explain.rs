@@ -37,6 +37,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         format: "junit",
         kind: Kind::Tests,
         producer: String::new(),
+        copies: Vec::new(),
     };
     let run = Evidence {
         reports: vec![report],

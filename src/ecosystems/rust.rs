@@ -35,7 +35,7 @@ pub const CODE: Code = Code {
 pub const ECOSYSTEM: Ecosystem = Ecosystem {
     extensions: LAYOUT.extensions,
     runners: &[NEXTEST, CARGO],
-    definers: &["fn", "struct", "enum", "impl", "trait", "const", "static"],
+    definers: &["fn", "struct", "enum", "trait", "const", "static"],
     frame,
     unwrap,
     root_cause,

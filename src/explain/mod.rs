@@ -49,8 +49,8 @@ use crate::text;
 
 /// The failures after these are counted, and not explained.
 const MAX_EXPLAINED: usize = 250_000;
-/// No output shows more causes on its first screens.
-const MAX_SUSPECTED_CAUSES: usize = 100;
+/// The search for a suspect takes time for each, and one bug seldom makes more.
+const MAX_SUSPECTED_CAUSES: usize = 250;
 /// Fewer failures are not worth handing to another thread.
 const MIN_FAILURES_PER_TASK: usize = 16;
 
@@ -65,20 +65,24 @@ pub struct Explainer<'a> {
 impl Explainer<'_> {
     /// One per failed case, in the cases' order.
     pub fn failures(&self, evidence: &Evidence) -> Vec<Failure> {
+        self.failures_up_to(MAX_EXPLAINED, evidence)
+    }
+
+    fn failures_up_to(&self, limit: usize, evidence: &Evidence) -> Vec<Failure> {
         let checkout = Checkout {
             repo: self.repo,
             evidence,
             sources: Sources::default(),
             is_tested_commit: self.trusts_source,
         };
-        let unexplained = Arc::new(unexplained());
+        let unexplained = Arc::new(unexplained(limit));
         let cases = failed_cases(evidence).into_par_iter().enumerate();
         let failures = cases.with_min_len(MIN_FAILURES_PER_TASK).map_init(
             SharedTexts::default,
             |texts, (nth, at)| {
                 let suite = &evidence.suites[at.suite].suite;
                 let id = suite.id(&suite.cases[at.case]);
-                let explanation = if nth < MAX_EXPLAINED {
+                let explanation = if nth < limit {
                     Arc::new(with_case(evidence, at, |failed| {
                         without_panic(&id, || {
                             failure::explain(failed, &checkout, self.secrets, texts)
@@ -96,7 +100,9 @@ impl Explainer<'_> {
             },
         );
         let mut failures: Vec<_> = failures.collect();
-        if let Some(diff) = self.diff.filter(|_| self.trusts_source) {
+        if self.trusts_source
+            && let Some(diff) = self.diff
+        {
             let suspects = without_panic("the diff", || self.suspects(&failures, diff, &checkout))
                 .unwrap_or_default();
             for failure in &mut failures {
@@ -117,7 +123,9 @@ impl Explainer<'_> {
     ) -> FxHashMap<u64, Arc<Suspect>> {
         let mut seen = FxHashSet::default();
         let firsts = failures.iter().filter(|failure| {
-            failure.explanation.location.is_some() && seen.insert(failure.explanation.fingerprint)
+            let explanation = &failure.explanation;
+            (explanation.location.is_some() || explanation.two_sided)
+                && seen.insert(explanation.fingerprint)
         });
         let leads: Vec<_> = firsts
             .take(MAX_SUSPECTED_CAUSES)
@@ -184,10 +192,10 @@ fn without_panic<T>(subject: &str, work: impl FnOnce() -> T) -> Option<T> {
     result.ok()
 }
 
-fn unexplained() -> Explanation {
+fn unexplained(limit: usize) -> Explanation {
     let message = format!(
         "Only the first {} failures of a run are explained. The rest are counted.",
-        text::grouped(MAX_EXPLAINED)
+        text::grouped(limit)
     );
     Explanation {
         expectation: advice::NO_FAILURE.into(),
@@ -201,6 +209,57 @@ fn unexplained() -> Explanation {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::{Case, Kind, Outcome, PlacedSuite, ReportFile, Suite};
+
+    #[test]
+    fn failures_past_the_limit_are_counted_and_read_as_one() {
+        let suite = Suite {
+            cases: ["a", "b", "c", "d"]
+                .map(|name| Case::new(name, Outcome::Fail))
+                .into(),
+            ..Suite::default()
+        };
+        let evidence = Evidence {
+            reports: vec![ReportFile {
+                path: "junit.xml".into(),
+                format: "junit",
+                kind: Kind::Tests,
+                producer: String::new(),
+                copies: Vec::new(),
+            }],
+            suites: vec![PlacedSuite {
+                suite,
+                ..PlacedSuite::default()
+            }],
+            ..Evidence::default()
+        };
+        let folder = tempfile::tempdir().unwrap();
+        let explainer = Explainer {
+            repo: &Repo::open(folder.path()),
+            secrets: &Secrets::new(std::iter::empty()),
+            diff: None,
+            trusts_source: true,
+        };
+
+        let failures = explainer.failures_up_to(2, &evidence);
+
+        let counted: Vec<_> = failures
+            .iter()
+            .map(|failure| failure.explanation.is_only_counted)
+            .collect();
+        assert_eq!(counted, [false, false, true, true]);
+        assert!(
+            failures[3]
+                .explanation
+                .observed
+                .starts_with("Only the first 2 failures")
+        );
+        let cases: Vec<_> = group(&evidence, &failures)
+            .iter()
+            .map(|cause| cause.cases)
+            .collect();
+        assert_eq!(cases, [1, 1, 2]);
+    }
 
     #[test]
     fn a_rule_that_panics_leaves_the_words_of_the_runner() {

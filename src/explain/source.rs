@@ -3,7 +3,6 @@
 //! Blocks are told by indentation alone, which holds for formatted code in any language.
 
 use std::fmt::Write;
-use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -173,16 +172,6 @@ impl Source {
         std::iter::successors(parent(&number), parent)
     }
 
-    /// From a line to the last one that it encloses.
-    pub fn block(&self, opening: u32) -> RangeInclusive<u32> {
-        let is_inside = |number: &u32| self.enclosing(*number).any(|parent| parent == opening);
-        opening
-            ..=(opening + 1..)
-                .take_while(is_inside)
-                .last()
-                .unwrap_or(opening)
-    }
-
     /// The function or type that a line defines.
     pub fn defined_name(&self, number: u32) -> Option<&str> {
         defined_name(self.line(number)?, self.ecosystem?.definers)
@@ -229,7 +218,6 @@ mod tests {
         let text = "class Cart:\n    def total(\n        self,\n    ):\n        a = 1\n\n# why\n        return a\n    def add(self):\n        pass\n";
         let source = Source::new(text.into(), "a.py");
         assert_eq!(source.enclosing(8).collect::<Vec<_>>(), [2, 1]);
-        assert_eq!(source.block(2), 2..=8);
         assert_eq!(source.defined_name(2), Some("total"));
     }
 }

@@ -25,15 +25,62 @@ const CONTROL_WORDS: &[&str] = &[
     "async",
 ];
 
+const TYPE_WORDS: &[&str] = &[
+    "class",
+    "struct",
+    "enum",
+    "interface",
+    "trait",
+    "impl",
+    "type",
+    "object",
+    "record",
+    "module",
+    "defmodule",
+    "extension",
+];
+/// As in `public static final class`.
+const MAX_OPENING_WORDS: usize = 4;
+
 /// `keywords` are those by which the language opens a definition, such as `def` and `class`.
 ///
 /// Without one, a line defines a name if it has the shape `int total(Cart cart) {`, or
 /// `total = (cart) => {`.
 pub fn defined_name<'a>(line: &'a str, keywords: &[&str]) -> Option<&'a str> {
     let line = line.trim();
-    after_keyword(line, keywords)
+    implemented_type(line)
+        .or_else(|| after_keyword(line, keywords))
         .or_else(|| assigned_function(line))
         .or_else(|| signature(line))
+}
+
+/// Whether a line that defines a name opens a type or a module, whose members follow.
+pub fn defines_type(line: &str) -> bool {
+    let words = line
+        .split([' ', '<'])
+        .take_while(|word| !word.contains('=') && !word.contains(','));
+    words
+        .take(MAX_OPENING_WORDS)
+        .any(|word| TYPE_WORDS.contains(&word))
+}
+
+/// The type of a method that is defined outside it: `func (c *Cart) Total()`, `Cart.prototype.total =`.
+pub fn receiver(line: &str) -> Option<&str> {
+    let before = match line.strip_prefix("func (") {
+        Some(rest) => rest.split([')', '[']).next()?,
+        None => line.split_once(".prototype.")?.0,
+    };
+    last_word(before)
+}
+
+/// The name of a constant or a table: `RATES = {`, `const RATE: u32 = 3`.
+pub fn assigned_name(line: &str) -> Option<&str> {
+    let (target, value) = line.split_once(" = ")?;
+    let is_import = value.starts_with("require(");
+    if is_import || target.contains(['(', '"', '\'', ',', '{']) {
+        return None;
+    }
+    last_word(target.split(':').next()?)
 }
 
 pub fn is_word_part(character: char) -> bool {
@@ -49,6 +96,20 @@ fn last_word(text: &str) -> Option<&str> {
         .rsplit(|c| !is_word_part(c))
         .next()
         .filter(|word| !word.is_empty())
+}
+
+/// Rust's `impl<T> Display for Cart<T> {` adds to `Cart`.
+fn implemented_type(line: &str) -> Option<&str> {
+    let rest = line
+        .strip_prefix("impl")
+        .filter(|rest| rest.starts_with([' ', '<']))?;
+    let subject = match rest.split_once(" for ") {
+        Some((_, subject)) => subject,
+        None => rest
+            .strip_prefix(' ')
+            .or_else(|| Some(rest.split_once("> ")?.1))?,
+    };
+    last_word(subject.split(['<', '{']).next()?)
 }
 
 fn after_keyword<'a>(line: &'a str, keywords: &[&str]) -> Option<&'a str> {
@@ -123,6 +184,8 @@ mod tests {
             "public static int total(List<Item> items) throws Oops {",
             "public int total(Cart cart)",
             "async total(cart) {",
+            "impl<T: Clone> total<T> {",
+            "impl fmt::Display for total {",
         ] {
             assert_eq!(defined_name(line, KEYWORDS), Some("total"), "{line}");
         }

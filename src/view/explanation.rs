@@ -225,13 +225,6 @@ pub struct ExplanationRecord<'a> {
     attachments: Vec<AttachmentValues<'a>>,
 }
 
-fn link(location: &Location, about: &About) -> Option<String> {
-    if !location.is_committed {
-        return None;
-    }
-    about.link(&location.path, location.line.map(|line| line..=line))
-}
-
 impl Explanation {
     pub fn clues(&self) -> &Clues {
         self.clues.as_deref().unwrap_or(&NO_CLUES)
@@ -247,10 +240,10 @@ impl Explanation {
             notes: &clues.notes,
             assertion: self.assertion.as_deref(),
             location: location.map(ToString::to_string),
-            link: location.and_then(|location| link(location, about)),
+            link: location.and_then(|location| about.link_to(location)),
             suspect: self.suspect.as_ref().map(|suspect| SuspectValues {
                 location: &suspect.location,
-                link: link(&suspect.location, about),
+                link: about.link_to(&suspect.location),
                 reason: suspect.reason.split('`').collect(),
                 hunk: &suspect.hunk,
             }),

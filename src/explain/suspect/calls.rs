@@ -1,112 +1,168 @@
-//! Which functions a test may reach, told by names alone.
+//! Which definitions a test may reach, told by names alone.
+//!
+//! A test that has the word `price` reaches the function `price` with a weight of 1. If that has the
+//! word `tax`, the test reaches `tax` with 0.7, or with less where several functions have that name.
+//! The graph has a node for each definition and one for each defined name, so that a name with many
+//! users and many definitions needs no edge for each pair.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::code::Code;
-use super::words::{Words, words};
+use super::program::{DefinitionId, Program, WordId};
+use super::spectrum::{Passing, ochiai};
+use super::symptoms::Symptoms;
 
-/// How many calls are followed beyond the test's own.
-const STEPS: usize = 2;
-/// What is left of a weight after each of them.
-const STEP_WEIGHT: f32 = 0.5;
+/// At least so many calls are followed.
+const STEPS: usize = 6;
+/// What is left of a weight after a call.
+const CALL_WEIGHT: f32 = 0.7;
+/// Of a function within another, which may be handed on and not called by its name.
+const LOCAL_WEIGHT: f32 = 0.95;
+/// Of a method that the language calls for whoever uses its type: a constructor, an operator.
+const IMPLICIT_WEIGHT: f32 = 0.7;
 
-#[derive(Default)]
-pub struct Calls<'a> {
-    definitions: FxHashMap<&'a str, Definition<'a>>,
-}
-
-#[derive(Default)]
-struct Definition<'a> {
-    /// How many places define this name.
-    count: usize,
-    /// The words of their own lines.
-    uses: Words<'a>,
+pub struct Calls {
+    /// The node of each defined name. The definitions' nodes come first, in their own order.
+    names: FxHashMap<WordId, usize>,
+    edges: Vec<Edge>,
+    /// For each node, the weight with which each failing test, and then each passing one, gets there.
+    reach: Vec<Vec<f32>>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Reach<'a> {
-    /// From 0 to 1: how much it says of a failure that the test gets here.
-    pub weight: f32,
-    /// The name in the test itself by which it does.
-    pub entry: &'a str,
-    pub steps: usize,
+struct Edge {
+    from: usize,
+    to: usize,
+    weight: f32,
 }
 
-impl<'a> Calls<'a> {
-    pub fn new(files: impl Iterator<Item = &'a Code>) -> Self {
-        let mut calls = Self::default();
-        for code in files {
-            for (number, _) in code.source.lines() {
-                let line = code.line(number);
-                if line.is_empty() {
-                    continue;
-                }
-                if let Some((name, opening)) = code.definitions_at(number).first() {
-                    let definition = calls.definitions.entry(name).or_default();
-                    definition.count += usize::from(*opening == number);
-                    definition.uses.extend(words(line));
-                }
+impl Calls {
+    pub fn new(program: &Program, failures: &[Symptoms], passing: &Passing) -> Self {
+        let mut names = FxHashMap::default();
+        for definition in &program.definitions {
+            let next = program.definitions.len() + names.len();
+            names.entry(definition.name).or_insert(next);
+        }
+        let tests = failures.len() + passing.bodies.len();
+        let mut reach = vec![vec![0.0; tests]; program.definitions.len() + names.len()];
+        let mut start = |test: usize, word, weight| {
+            if let Some(node) = names.get(word) {
+                reach[*node][test] = weight;
+            }
+        };
+        for (test, failure) in failures.iter().enumerate() {
+            for (word, nearness) in &failure.uses {
+                start(test, word, *nearness);
             }
         }
-        calls
-    }
-
-    /// A name that many types define, such as `get`, says little about which of them is meant.
-    pub fn certainty(&self, name: &str) -> f32 {
-        let count = self
-            .definitions
-            .get(name)
-            .map_or(1, |definition| definition.count.max(1));
-        1.0 / (count as f32).sqrt()
-    }
-
-    /// `entries` are the test's words, each with its weight.
-    pub fn reach(
-        &self,
-        entries: impl Iterator<Item = (&'a str, f32)>,
-    ) -> FxHashMap<&'a str, Reach<'a>> {
-        let mut reached = FxHashMap::<&str, Reach>::default();
-        let mut frontier: Vec<_> = entries
-            .map(|(entry, weight)| {
-                (
-                    entry,
-                    Reach {
-                        weight,
-                        entry,
-                        steps: 0,
-                    },
-                )
-            })
-            .collect();
-        while !frontier.is_empty() {
-            // In a fixed order, so that a tie is always broken in the same way.
-            frontier.sort_by_key(|(name, _)| *name);
-            let mut next = Vec::new();
-            for (name, reach) in frontier {
-                if reached
-                    .get(name)
-                    .is_some_and(|known| known.weight >= reach.weight)
-                {
-                    continue;
-                }
-                reached.insert(name, reach);
-                let Some(definition) = self.definitions.get(name).filter(|_| reach.steps < STEPS)
-                else {
-                    continue;
-                };
-                let onward = Reach {
-                    weight: reach.weight * STEP_WEIGHT * self.certainty(name),
-                    steps: reach.steps + 1,
-                    ..reach
-                };
-                let callees = definition
-                    .uses
-                    .iter()
-                    .filter(|used| self.definitions.contains_key(**used));
-                next.extend(callees.map(|callee| (*callee, onward)));
+        for (nth, body) in passing.bodies.iter().enumerate() {
+            for word in body {
+                start(failures.len() + nth, word, 1.0);
             }
-            frontier = next;
         }
-        reached
+        let edges = edges(program, &names);
+        spread(&mut reach, &edges);
+        Self {
+            names,
+            edges,
+            reach,
+        }
+    }
+
+    /// How well it tells the failing tests that a test gets to a definition as directly as they do.
+    pub fn score(&self, definition: DefinitionId, failures: &[Symptoms], passing: &Passing) -> f32 {
+        let (by_failing, by_passing) = self.reach[definition].split_at(failures.len());
+        let nearest = by_failing.iter().copied().fold(0.0, f32::max);
+        if nearest == 0.0 {
+            return 0.0;
+        }
+        let directness = |weight: &f32| (weight / nearest).min(1.0).powi(2);
+        let weights = failures.iter().map(|failure| failure.weight);
+        let failing = by_failing.iter().map(directness).zip(weights.clone());
+        ochiai(
+            failing
+                .map(|(directness, weight)| directness * weight)
+                .sum(),
+            by_passing.iter().map(directness).sum::<f32>() * passing.weight,
+            weights.sum(),
+        )
+    }
+
+    /// For each failure, from 0 to 1: how directly it gets to a definition, beside the one that does so most.
+    pub fn shares(&self, definition: DefinitionId, failures: usize) -> Vec<f32> {
+        let weights = &self.reach[definition][..failures];
+        let nearest = weights.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+        weights.iter().map(|weight| weight / nearest).collect()
+    }
+
+    /// For each name from which a definition can be reached, with what weight.
+    pub fn ways_to(&self, definition: DefinitionId) -> FxHashMap<WordId, f32> {
+        let mut reach = vec![vec![0.0]; self.reach.len()];
+        reach[definition][0] = 1.0;
+        let backwards = self.edges.iter().map(|edge| Edge {
+            from: edge.to,
+            to: edge.from,
+            ..*edge
+        });
+        spread(&mut reach, &backwards.collect::<Vec<_>>());
+        let ways = self
+            .names
+            .iter()
+            .map(|(name, node)| (*name, reach[*node][0]));
+        ways.filter(|(_, weight)| *weight > 0.0).collect()
+    }
+}
+
+/// Those from names to definitions come first, so that one pass over all follows one call.
+fn edges(program: &Program, names: &FxHashMap<WordId, usize>) -> Vec<Edge> {
+    let mut edges = Vec::new();
+    let mut add = |from, to, weight| edges.push(Edge { from, to, weight });
+    for (id, definition) in program.definitions.iter().enumerate() {
+        if let Some(host) = definition.host {
+            add(host, id, LOCAL_WEIGHT);
+            continue;
+        }
+        let name = &program.words[definition.name];
+        // A name that many types define, such as `get`, says little about which of them is meant.
+        add(
+            names[&definition.name],
+            id,
+            (name.definitions as f32).sqrt().recip(),
+        );
+        let is_implicit =
+            !name.is_used || name.text.starts_with("__") || name.text == "constructor";
+        if let Some(owner) = definition.owner.and_then(|owner| names.get(&owner))
+            && is_implicit
+            && !program.lines[definition.line].is_test
+        {
+            add(*owner, id, IMPLICIT_WEIGHT);
+        }
+    }
+    let mut seen = FxHashSet::default();
+    for (id, line) in program.lines.iter().enumerate() {
+        let Some(user) = line.definition else {
+            continue;
+        };
+        // To be a method of a type is not to use the type.
+        let own = &program.definitions[user];
+        let is_own =
+            |word: &&WordId| **word == own.name || (own.line == id && Some(**word) == own.owner);
+        let used = program.words_of(id).iter().filter(|word| !is_own(word));
+        for name in used.filter_map(|word| names.get(word)) {
+            if seen.insert((user, *name)) {
+                add(user, *name, CALL_WEIGHT);
+            }
+        }
+    }
+    edges
+}
+
+/// Raises each node's weights to the best that the edges bring it.
+fn spread(reach: &mut [Vec<f32>], edges: &[Edge]) {
+    for edge in std::iter::repeat_n(edges, STEPS).flatten() {
+        if let Ok([from, to]) = reach.get_disjoint_mut([edge.from, edge.to]) {
+            for (from, to) in from.iter().zip(to) {
+                *to = to.max(from * edge.weight);
+            }
+        }
     }
 }

@@ -1,77 +1,100 @@
-//! Which edit, if any, stands out for each failure.
+//! Which edit, if any, stands out, and for which failures.
 //!
-//! Most red runs have one bug, so the edit with the most points over all failures is tried first,
-//! and a failure that has no tie to it counts against it. Failures that clearly point elsewhere are
-//! set aside for a further round: they are another bug.
+//! An edit claims the failures that have most of its ties. Two edits that claim the same failures
+//! are rivals, and one must lead clearly. Two that claim different failures are two bugs.
 
-use super::edits::Edit;
-use super::score::Score;
+use super::candidate::Candidate;
+use super::ranking::Signals;
+use super::ties::{Tie, strongest};
 
-/// What the best edit needs on average, in a diff of [`MANY_HUNKS`] or more.
-const MIN_POINTS: f32 = 3.0;
-/// Among fewer hunks, a tie is less likely to be chance, and down to a quarter of the points will do.
-const MANY_HUNKS: f32 = 7.0;
-/// How many times the points of the next hunk it needs.
-const MIN_LEAD: f32 = 1.5;
-/// A failure points elsewhere if another edit has this many times its points.
-const ELSEWHERE_LEAD: f32 = 6.0;
+/// The lift that an edit needs if its hunk is the only one.
+const MIN_LIFT: f64 = 2.2;
+/// How fast that grows with the number of hunks, any of which could fit by chance.
+const HUNKS_EXPONENT: f64 = 0.75;
+/// How many times the lift of a rival it needs.
+const MIN_LEAD: f64 = 2.0;
+/// A failure is claimed if it has this share of the points of the failure that has the most.
+const MIN_SUPPORT: f32 = 0.5;
+const MAX_SUSPECTS: usize = 3;
 
-/// For each failure, the index of its suspect among `edits`. `scores` are by failure, then by edit.
-pub fn choose(edits: &[Edit], scores: &[Vec<Score>]) -> Vec<Option<usize>> {
-    let hunks = edits.chunk_by(Edit::is_in_hunk_of).count();
-    let needed = MIN_POINTS * (hunks as f32 / MANY_HUNKS).clamp(0.25, 1.0);
-    let mut chosen = vec![None; scores.len()];
-    let mut open: Vec<_> = (0..scores.len()).collect();
-    while let Some((best, _)) = leader(0..edits.len(), &open, scores) {
-        let points_elsewhere = |failure: &usize| {
-            let scores = &scores[*failure];
-            let is_clear = |score: &Score| {
-                score.points >= needed && score.points > ELSEWHERE_LEAD * scores[best].points
-            };
-            scores.iter().any(is_clear)
-        };
-        let (elsewhere, own): (Vec<_>, Vec<_>) =
-            open.iter().partition(|failure| points_elsewhere(failure));
-        let Some((_, points)) = leader([best].into_iter(), &own, scores) else {
-            break;
-        };
-        let rivals = (0..edits.len()).filter(|at| !edits[*at].is_in_hunk_of(&edits[best]));
-        let second = leader(rivals, &own, scores).map_or(0.0, |(_, points)| points);
-        let stands_out = points >= needed && points >= MIN_LEAD * second;
-        log::debug!(
-            "{}:{} is {}the suspect of {} causes: it has {points:.2} points, needs {needed:.2}, and the next hunk has {second:.2}",
-            edits[best].path,
-            edits[best].lines.start(),
-            if stands_out { "" } else { "not " },
-            own.len(),
-        );
-        for failure in own {
-            if stands_out && scores[failure][best].points > 0.0 {
-                chosen[failure] = Some(best);
-            }
-        }
-        open = elsewhere;
-    }
-    chosen
+pub struct Choice<'a> {
+    pub candidate: &'a Candidate<'a>,
+    /// By their index, each with its strongest tie.
+    pub failures: Vec<(usize, Tie<'a>)>,
 }
 
-/// The edit with the highest mean over these failures, and that mean.
-fn leader(
-    edits: impl Iterator<Item = usize>,
-    failures: &[usize],
-    scores: &[Vec<Score>],
-) -> Option<(usize, f32)> {
-    if failures.is_empty() {
-        return None;
-    }
-    let mean = |edit: usize| {
-        let sum: f32 = failures
+/// `candidates` come from so many `hunks`, the most suspicious first.
+pub fn choose<'a>(
+    candidates: &'a [Candidate<'a>],
+    hunks: usize,
+    signals: &Signals,
+) -> Vec<Choice<'a>> {
+    let needed = MIN_LIFT * (hunks as f64).powf(HUNKS_EXPONENT);
+    log::debug!("among {hunks} hunks of code, a suspect needs a lift of {needed:.1}");
+    let contenders: Vec<_> = candidates
+        .iter()
+        .take_while(|candidate| candidate.lift * MIN_LEAD >= needed)
+        .map(|candidate| Choice {
+            candidate,
+            failures: claimed(candidate, signals),
+        })
+        .collect();
+    let mut choices = Vec::<Choice>::new();
+    for contender in &contenders {
+        let Candidate { edit, lift, .. } = contender.candidate;
+        let is_free = |failure| !choices.iter().any(|choice| choice.claims(failure));
+        let failures: Vec<_> = contender
+            .failures
             .iter()
-            .map(|failure| scores[*failure][edit].points)
-            .sum();
-        sum / failures.len() as f32
-    };
-    edits
-        .map(|edit| (edit, mean(edit)))
-        .max_by(|(_, a), (_, b)| a.total_cmp(b))
+            .copied()
+            .filter(|(failure, _)| is_free(*failure))
+            .collect();
+        let rival = contenders
+            .iter()
+            .find(|other| !other.candidate.edit.is_in_hunk_of(edit) && other.contests(contender));
+        let rival_lift = rival.map_or(0.0, |rival| rival.candidate.lift);
+        log::debug!(
+            "{}:{} has a lift of {lift:.1} and claims {} causes; its best rival has {rival_lift:.1}",
+            edit.path,
+            edit.lines.start(),
+            contender.failures.len(),
+        );
+        let stands_out = *lift >= needed && *lift >= MIN_LEAD * rival_lift;
+        if stands_out && !failures.is_empty() && choices.len() < MAX_SUSPECTS {
+            choices.push(Choice {
+                candidate: contender.candidate,
+                failures,
+            });
+        }
+    }
+    choices
+}
+
+impl Choice<'_> {
+    fn claims(&self, failure: usize) -> bool {
+        let found = self
+            .failures
+            .binary_search_by_key(&failure, |(index, _)| *index);
+        found.is_ok()
+    }
+
+    /// Whether it claims half or more of the failures that another does.
+    fn contests(&self, other: &Self) -> bool {
+        let shared = other
+            .failures
+            .iter()
+            .filter(|(failure, _)| self.claims(*failure));
+        2 * shared.count() >= other.failures.len()
+    }
+}
+
+fn claimed<'a>(candidate: &Candidate<'a>, signals: &Signals) -> Vec<(usize, Tie<'a>)> {
+    let by_failure = candidate.ties_by_failure(signals);
+    let support = |ties: &Vec<Tie>| ties.iter().map(|tie| tie.points).sum::<f32>();
+    let most = by_failure.iter().map(support).fold(0.0, f32::max);
+    let failures = by_failure.into_iter().enumerate();
+    failures
+        .filter(|(_, ties)| support(ties) >= MIN_SUPPORT * most)
+        .filter_map(|(failure, ties)| Some((failure, strongest(ties)?)))
+        .collect()
 }

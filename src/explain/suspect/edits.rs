@@ -14,27 +14,30 @@ pub struct Edit<'a> {
     pub hunk: &'a Hunk,
     /// The lines that it adds. Where it only removes, the lines on either side.
     pub lines: RangeInclusive<u32>,
-    /// The definitions that it lies in, the innermost first.
-    pub scopes: Vec<Scope<'a>>,
     /// The strings that it brings, and those that it takes away.
     pub gained: Words<'a>,
     pub lost: Words<'a>,
-    /// All the words and strings of its lines.
-    pub terms: Words<'a>,
-}
-
-pub struct Scope<'a> {
-    pub name: &'a str,
-    pub lines: RangeInclusive<u32>,
+    /// The words that it takes away.
+    pub lost_names: Words<'a>,
+    code: &'a Code,
 }
 
 impl Edit<'_> {
     pub fn is_in_hunk_of(&self, other: &Edit) -> bool {
         std::ptr::eq(self.hunk, other.hunk)
     }
+
+    /// All the text that its words can come from.
+    pub fn source_and_hunk(&self) -> String {
+        let source = self.code.source.lines().map(|(_, line)| line);
+        source
+            .chain(self.hunk.text.lines())
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
 }
 
-pub fn of_hunk<'a>(path: &'a str, hunk: &'a Hunk, code: &'a Code) -> Vec<Edit<'a>> {
+pub fn of_hunk<'a>(hunk: &'a Hunk, code: &'a Code) -> Vec<Edit<'a>> {
     let lines: Vec<_> = hunk.lines().collect();
     let runs = lines.split(|line| line.kind == LineKind::Context);
     let mut edits = Vec::new();
@@ -45,7 +48,7 @@ pub fn of_hunk<'a>(path: &'a str, hunk: &'a Hunk, code: &'a Code) -> Vec<Edit<'a
                 text: code.without_comment(line.new_number, line.text),
                 ..*line
             })
-            .filter(|line| !line.text.is_empty() && !code.source.is_inline_test(line.new_number))
+            .filter(|line| !line.text.is_empty() && !code.is_test(line.new_number))
             .collect();
         if only_restyles(&code_lines) {
             continue;
@@ -56,27 +59,21 @@ pub fn of_hunk<'a>(path: &'a str, hunk: &'a Hunk, code: &'a Code) -> Vec<Edit<'a
         if only_retypes(&added, &removed, code) {
             continue;
         }
-        let edit = |added: &[DiffLine<'a>], lines: RangeInclusive<u32>| {
-            let definitions = code.definitions_at(*lines.start());
-            let scopes = definitions.into_iter().map(|(name, opening)| Scope {
-                name,
-                lines: code.source.block(opening),
-            });
-            let before: Words = removed.iter().flat_map(|line| strings(line.text)).collect();
-            let after: Words = added.iter().flat_map(|line| strings(line.text)).collect();
-            let names = removed
-                .iter()
-                .chain(added)
-                .flat_map(|line| words(line.text));
-            Edit {
-                path,
-                hunk,
-                lines,
-                scopes: scopes.collect(),
-                gained: &after - &before,
-                lost: &before - &after,
-                terms: names.chain(&before | &after).collect(),
-            }
+        let old_strings = strings_of(&removed);
+        let lost = &old_strings - &strings_of(&added);
+        let lost_names = &words_of(&removed) - &words_of(&added);
+        let first_edit = edits.len();
+        let edit = |added: &[DiffLine<'a>], lines: RangeInclusive<u32>| Edit {
+            path: &code.path,
+            hunk,
+            lines,
+            gained: strings_of(added)
+                .into_iter()
+                .filter(|string| !old_strings.contains(string))
+                .collect(),
+            lost: Words::new(),
+            lost_names: Words::new(),
+            code,
         };
         if let ([], [first, ..]) = (&added[..], &removed[..]) {
             edits.push(edit(
@@ -91,8 +88,20 @@ pub fn of_hunk<'a>(path: &'a str, hunk: &'a Hunk, code: &'a Code) -> Vec<Edit<'a
                 part[0].new_number..=part[part.len() - 1].new_number,
             ));
         }
+        if let Some(edit) = edits.get_mut(first_edit) {
+            edit.lost = lost;
+            edit.lost_names = lost_names;
+        }
     }
     edits
+}
+
+fn strings_of<'a>(lines: &[DiffLine<'a>]) -> Words<'a> {
+    lines.iter().flat_map(|line| strings(line.text)).collect()
+}
+
+fn words_of<'a>(lines: &[DiffLine<'a>]) -> Words<'a> {
+    lines.iter().flat_map(|line| words(line.text)).collect()
 }
 
 /// Whether the lines are of a signature, and differ only in the types that it declares.

@@ -1,156 +1,136 @@
 //! Which changed hunk most likely broke a test.
 //!
-//! An assertion fails in the test, so its place says little about the bug. But a test that calls
-//! `volumetric_weight` and fails, beside a hunk that changes `volumetric_weight`, says a lot. Each
-//! edit of the diff gets points for such ties to a failure: through the stack, through the names
-//! that the test uses, and through rare words that it shares with the message. One bug often breaks
-//! several tests, so a hunk also gains from the other failures that point at it. The best hunk is
-//! named only if it has many points and leads clearly. `docs/explanations.md` has the measurements.
+//! An assertion fails in the test, so its place says little about the bug. But if the failing tests
+//! call `volumetric_weight` and the passing ones do not, that function is suspicious. Every line of
+//! the product gets points for such ties to the run's failures, whether or not the diff touches it.
+//! An edit is named only if its lines are many times as suspicious as the average line. So where
+//! the failures point at code that the diff leaves alone, nothing is named.
+//!
+//! ```text
+//! files -> program -> symptoms -> spectrum, calls -> ranking -> candidate -> choice -> wording
+//! ```
+//!
+//! `docs/explanations.md` has the measurements.
 
 mod calls;
+mod candidate;
 mod choice;
 mod code;
 mod edits;
 mod files;
-mod score;
+mod program;
+mod ranking;
+mod spectrum;
 mod symptoms;
+mod ties;
+mod wording;
 mod words;
 
-use std::collections::BTreeMap;
-
 use super::location::Checkout;
-use crate::model::{Diff, DiffLine, Hunk, LineKind, Location, Suspect};
-use crate::repo::File;
+use crate::ecosystems::{self, looks_like_test};
+use crate::model::{Diff, Location, Suspect};
+use crate::repo::{File, Repo};
 use crate::secrets::Secrets;
-use crate::text::shorten;
 use calls::Calls;
+use candidate::Candidate;
 use code::Code;
 use edits::Edit;
-use score::{Score, Scorer};
+use program::Program;
+use ranking::{Ranking, Signals};
+use spectrum::{Passing, Titles};
 pub use symptoms::Lead;
-use words::frequencies;
+use wording::{Quotable, Reasons};
 
-/// Each is scored against each failure, so a generated file must not bring thousands.
+/// A larger change has too many ways to fit by chance, and is not read at all.
+const MAX_CHANGED_FILES: usize = 100;
 const MAX_EDITS: usize = 1_000;
-/// Where another failure gives an edit this many times the points, that one is the real reason.
-const WEAK_TIE: f32 = 5.0;
-const HUNK_CONTEXT_LINES: usize = 3;
-const MAX_HUNK_LINES: usize = 20;
-const MAX_HUNK_LINE_BYTES: usize = 160;
 
-/// For each lead, its suspect if one stands out.
+/// For each lead, its suspect if one stands out. May be empty.
 pub fn find(
     leads: &[Lead],
     diff: &Diff,
     checkout: &Checkout,
     secrets: &Secrets,
 ) -> Vec<Option<Suspect>> {
-    let read = |file: &File| {
-        let source = checkout.sources.get(file)?;
-        Some((file.path(), Code { source }))
-    };
-    let test_files: BTreeMap<_, _> = leads
-        .iter()
-        .filter_map(Lead::test_line)
-        .map(|(file, _)| (file.id(), file))
-        .collect();
-    let tests: BTreeMap<_, _> = test_files.values().filter_map(read).collect();
-    let product: BTreeMap<_, _> = files::product_files(leads, &tests, diff, checkout)
-        .iter()
-        .filter_map(read)
-        .collect();
-    let mut edits = Vec::new();
-    for (path, code) in &product {
-        let hunks = diff
-            .files
-            .get(path)
-            .into_iter()
-            .flat_map(|file| &file.hunks);
-        edits.extend(hunks.flat_map(|hunk| edits::of_hunk(path, hunk, code)));
-    }
-    if edits.is_empty() || edits.len() > MAX_EDITS {
-        log::debug!("no suspect is sought among {} edits of code", edits.len());
+    let changed = changed_files(diff, checkout.repo);
+    if changed.is_empty() || changed.len() > MAX_CHANGED_FILES {
+        log::debug!(
+            "no suspect is sought: the diff changes no source file, or over {MAX_CHANGED_FILES}"
+        );
         return Vec::new();
     }
-    let calls = Calls::new(
-        tests
-            .iter()
-            .chain(&product)
-            .collect::<BTreeMap<_, _>>()
-            .into_values(),
-    );
-    let scorer = Scorer {
-        calls: &calls,
-        frequencies: &frequencies(product.values().flat_map(Code::lines)),
+    let files = files::read(&changed, leads, checkout);
+    let hunks = edits_by_hunk(&files, diff);
+    let edits: usize = hunks.iter().map(Vec::len).sum();
+    if edits == 0 || edits > MAX_EDITS {
+        log::debug!("no suspect is sought among {edits} edits of code");
+        return Vec::new();
+    }
+
+    let program = Program::new(&files);
+    let failures = symptoms::of(leads, &program);
+    let titles = Titles::new(checkout.evidence);
+    let passing = Passing::new(&program, &failures, &titles);
+    let signals = Signals {
+        program: &program,
+        failures: &failures,
+        passing: &passing,
+        titles: &titles,
+        calls: &Calls::new(&program, &failures, &passing),
+        test_scores: &passing.scores_of_words(&program, &failures),
     };
-    let scores: Vec<Vec<Score>> = symptoms::of(leads, &tests, &calls)
+    let ranking = Ranking::new(&signals);
+    let mut candidates = Vec::new();
+    for hunk in &hunks {
+        let edits = hunk.iter();
+        candidates
+            .extend(edits.filter_map(|edit| Candidate::new(edit, hunk.len(), &ranking, &signals)));
+    }
+    candidates.sort_by(|a, b| b.lift.total_cmp(&a.lift));
+
+    let mut suspects = vec![None; leads.len()];
+    for choice in choice::choose(&candidates, hunks.len(), &signals) {
+        let edit = choice.candidate.edit;
+        let first_line = *edit.lines.start().max(&1);
+        let file = checkout.repo.file(edit.path);
+        let location = Location {
+            path: edit.path.into(),
+            line: Some(first_line),
+            is_committed: file.is_some_and(|file| file.may_quote(|| true)),
+        };
+        let hunk = wording::excerpt(edit.hunk, first_line, secrets);
+        let reasons = Reasons::new(choice.candidate, &signals);
+        let quotable = Quotable::new(edit.source_and_hunk(), secrets);
+        for (failure, tie) in choice.failures {
+            suspects[failure] = Some(Suspect {
+                location: location.clone(),
+                reason: quotable.safe(reasons.of(tie.kind, &failures[failure])),
+                hunk: hunk.clone(),
+            });
+        }
+    }
+    suspects
+}
+
+/// Those of the product, and no more than one beyond the limit.
+fn changed_files<'a>(diff: &Diff, repo: &'a Repo) -> Vec<File<'a>> {
+    let is_product = |path: &str| ecosystems::of_file(path).is_some() && !looks_like_test(path);
+    diff.files
         .iter()
-        .map(|symptoms| {
-            edits
-                .iter()
-                .map(|edit| scorer.score(symptoms, edit))
-                .collect()
-        })
-        .collect();
-    let chosen = choice::choose(&edits, &scores);
-    let suspects = chosen.into_iter().zip(&scores).map(|(chosen, own_scores)| {
-        let at = chosen?;
-        let edit = &edits[at];
-        let own = &own_scores[at];
-        let is_weak = scores
-            .iter()
-            .any(|other| other[at].points > WEAK_TIE * own.points);
-        Some(Suspect {
-            location: Location {
-                path: edit.path.into(),
-                line: Some(*edit.lines.start().max(&1)),
-                is_committed: checkout.repo.file(edit.path)?.may_quote(|| true),
-            },
-            reason: match edit.scopes.first() {
-                Some(scope) if is_weak => format!(
-                    "changes `{}`, to which other failures of this run point",
-                    scope.name
-                ),
-                _ => safe_reason(&own.reason, edit, secrets),
-            },
-            hunk: excerpt(edit, secrets),
-        })
-    });
-    suspects.collect()
+        .filter(|(path, file)| !file.hunks.is_empty() && is_product(path))
+        .filter_map(|(path, _)| repo.file(path))
+        .take(MAX_CHANGED_FILES + 1)
+        .collect()
 }
 
-/// A term from the diff could be part of a secret, which only its whole line shows.
-fn safe_reason(reason: &str, edit: &Edit, secrets: &Secrets) -> String {
-    let term = reason.split('`').nth(1).unwrap_or_default();
-    if edit.hunk.text.contains(term) && !secrets.scrubbed(&edit.hunk.text).contains(term) {
-        "changes a line that shares a value with this failure".into()
-    } else {
-        reason.into()
+/// None of the lists is empty.
+fn edits_by_hunk<'a>(files: &'a [Code], diff: &'a Diff) -> Vec<Vec<Edit<'a>>> {
+    let mut hunks = Vec::new();
+    for code in files {
+        if let Some(file) = diff.files.get(&code.path) {
+            let edits = file.hunks.iter().map(|hunk| edits::of_hunk(hunk, code));
+            hunks.extend(edits.filter(|edits| !edits.is_empty()));
+        }
     }
-}
-
-/// The edit and the lines around it. The whole hunk is blanked before any of it is cut.
-fn excerpt(edit: &Edit, secrets: &Secrets) -> String {
-    let hunk = Hunk {
-        text: secrets.scrubbed(&edit.hunk.text).into(),
-        ..edit.hunk.clone()
-    };
-    let is_edit =
-        |line: DiffLine| line.kind != LineKind::Context && line.new_number >= *edit.lines.start();
-    let start = hunk
-        .lines()
-        .position(is_edit)
-        .unwrap_or(0)
-        .saturating_sub(HUNK_CONTEXT_LINES);
-    let mut lines: Vec<_> = hunk
-        .text
-        .lines()
-        .skip(start)
-        .map(|line| shorten(line, MAX_HUNK_LINE_BYTES))
-        .collect();
-    if lines.len() > MAX_HUNK_LINES {
-        lines.truncate(MAX_HUNK_LINES);
-        lines.push(" …".into());
-    }
-    lines.join("\n")
+    hunks
 }

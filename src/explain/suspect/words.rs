@@ -1,10 +1,14 @@
 //! The words of a piece of code or of a message.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 
 use crate::grammar::definition::is_word_part;
+use crate::text::leading;
 
-pub type Words<'a> = FxHashSet<&'a str>;
+/// Shorter parts of a name, such as `is` and `to`, say nothing.
+const MIN_PART_BYTES: usize = 3;
+
+pub type Words<'a> = BTreeSet<&'a str>;
 
 /// Names and numbers, inside strings too.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -23,31 +27,32 @@ pub fn strings(line: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// The words of a text that name a type, or that it calls or takes a member by. The rest are variables.
-pub fn used_names(line: &str) -> impl Iterator<Item = &str> {
-    words(line).filter(move |word| {
-        let start = word.as_ptr().addr() - line.as_ptr().addr();
-        word.starts_with(char::is_uppercase)
-            || line[..start].ends_with(['.', '@'])
-            || line[start + word.len()..].starts_with('(')
-    })
-}
-
-/// A name's parts in lower case, between spaces: `parseBytes` and `parse_bytes` are ` parse bytes `.
-pub fn spelled_out(name: &str) -> String {
-    let mut spelled = String::from(" ");
-    let mut previous = ' ';
-    for character in name.chars() {
-        let starts_part = character.is_uppercase() && previous.is_lowercase();
-        if (starts_part || !character.is_alphanumeric()) && !spelled.ends_with(' ') {
-            spelled.push(' ');
-        }
-        if character.is_alphanumeric() {
-            spelled.extend(character.to_lowercase());
-        }
-        previous = character;
-    }
-    format!("{} ", spelled.trim_end())
+/// The telling parts of names, in lower case and in the singular: `parseHTTPHeaders` has `parse`, `http` and `header`.
+pub fn name_parts(text: &str) -> impl Iterator<Item = String> {
+    let mut rest = text;
+    let parts = std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|c: char| !c.is_alphabetic());
+        let capitals = leading(rest, char::is_uppercase);
+        let small = leading(&rest[capitals.len()..], |c| {
+            c.is_alphabetic() && !c.is_uppercase()
+        });
+        // The last capital before small letters opens the next part.
+        let length = match capitals.char_indices().next_back() {
+            Some((last, _)) if last > 0 && !small.is_empty() => last,
+            _ => capitals.len() + small.len(),
+        };
+        let (part, after) = rest.split_at(length);
+        rest = after;
+        (!part.is_empty()).then_some(part)
+    });
+    parts
+        .filter(|part| part.len() >= MIN_PART_BYTES)
+        .map(|part| {
+            let singular = part
+                .strip_suffix('s')
+                .filter(|singular| singular.len() >= MIN_PART_BYTES);
+            singular.unwrap_or(part).to_lowercase()
+        })
 }
 
 /// Whether a text holds a term, and not merely as part of a longer word.
@@ -57,11 +62,15 @@ pub fn holds(text: &str, term: &str) -> bool {
     })
 }
 
-/// For each word, how often these lines hold it.
-pub fn frequencies<'a>(lines: impl Iterator<Item = &'a str>) -> FxHashMap<&'a str, u32> {
-    let mut frequencies = FxHashMap::default();
-    for word in lines.flat_map(words) {
-        *frequencies.entry(word).or_default() += 1;
+#[cfg(test)]
+mod tests {
+    use super::name_parts;
+
+    #[test]
+    fn a_name_is_split_in_any_style() {
+        let parts = |name| name_parts(name).collect::<Vec<_>>().join(" ");
+        assert_eq!(parts("parseHTTPHeaders"), "parse http header");
+        assert_eq!(parts("test_is_TLRU[2-größe]"), "test tlru größe");
+        assert_eq!(parts("税率 › 1"), "税率");
     }
-    frequencies
 }

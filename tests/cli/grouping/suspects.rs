@@ -148,6 +148,77 @@ fn docstrings_types_and_spacing_break_nothing() {
     assert_eq!(suspects(&run(&failures, &hunks).evidence), ["", ""]);
 }
 
+/// Each function has a test, and `till` and `ledger` are as long as most real code is.
+fn shop(failures: &[String], hunk: &str) -> Run {
+    let body = |name| format!("def {name}(order):\n{}", "    order.step()\n".repeat(80));
+    let product = format!(
+        "STYLES = {{\n    'plain': 1,\n    'bol': 2,\n}}\ndef pay(order):\n    till(order)\n    return rebate(order)\ndef rebate(order):\n    return 1\ndef show(style):\n    return STYLES.get(style)\n{}{}",
+        body("till"),
+        body("ledger")
+    );
+    let tests = "def test_a():\n    assert pay(1) == 2\ndef test_b():\n    assert till(1)\ndef test_c():\n    assert ledger(1)\ndef test_d():\n    assert show('bold') == 2\ndef test_e():\n    assert show('plain') == 1\n";
+    let of_till = |nth| format!("def test_{nth}():\n    assert till({nth})\n");
+    let tests = tests.to_owned() + &(0..9).map(of_till).collect::<String>();
+    let files = [
+        ("shop.py", &*product),
+        ("tests/test_parcel.py", &tests),
+        ("junit.xml", &junit(failures)),
+        (
+            "change.diff",
+            &format!("--- a/shop.py\n+++ b/shop.py\n{hunk}"),
+        ),
+    ];
+    Workspace::with(&files).run(&["--diff", "change.diff"])
+}
+
+#[test]
+fn code_that_passing_tests_reach_too_is_no_suspect() {
+    let failure = [assertion("test_a", 2, "1 == 2")];
+    let in_till = "@@ -20 +20 @@\n-    order.stop()\n+    order.step()\n";
+    let in_rebate = "@@ -9 +9 @@\n-    return 2\n+    return 1\n";
+    assert_eq!(shop(&failure, in_till).failure("suspect"), "");
+    assert_eq!(
+        shop(&failure, &[in_rebate, in_till].concat()).failure("suspect"),
+        "shop.py:9"
+    );
+}
+
+#[test]
+fn a_removed_string_that_only_the_failing_test_uses_is_the_reason() {
+    let hunk = "@@ -3 +3 @@\n-    'bold': 2,\n+    'bol': 2,\n";
+    let run = shop(&[assertion("test_d", 8, "None == 2")], hunk);
+    assert_eq!(
+        run.failure("suspectReason"),
+        "removes `bold`, which this test uses"
+    );
+}
+
+#[test]
+fn a_failure_that_cannot_reach_the_suspect_keeps_its_own_entry() {
+    let failures = [
+        assertion("test_weight", 2, "10 == 12"),
+        assertion("test_cover", 14, "6 == 9"),
+    ];
+    assert_eq!(
+        suspects(&run(&failures, &[weight_edit()]).evidence),
+        ["parcel.py:5", ""]
+    );
+}
+
+#[test]
+fn a_change_of_over_a_hundred_source_files_has_no_suspect() {
+    let workspace = workspace(&[assertion("test_weight", 2, "10 == 12")], &[weight_edit()]);
+    let mut diff = workspace.read("change.diff");
+    for nth in 0..100 {
+        workspace.file(&format!("m{nth}.py"), "# new\n");
+        diff += &format!("--- a/m{nth}.py\n+++ b/m{nth}.py\n@@ -1 +1 @@\n-# old\n+# new\n");
+    }
+    let run = workspace
+        .file("change.diff", diff)
+        .run(&["--diff", "change.diff"]);
+    assert_eq!(run.failure("suspect"), "");
+}
+
 #[test]
 fn failures_with_one_suspect_stand_together() {
     let failures = [

@@ -1,0 +1,288 @@
+//! How suspicious each line of the product is, whether or not the diff touches it.
+
+use rustc_hash::FxHashMap;
+
+use super::calls::Calls;
+use super::program::{LineId, Program, WordId};
+use super::spectrum::{Passing, Titles};
+use super::symptoms::{InStack, Symptoms};
+use super::ties::{self, Kind, Tie, strongest};
+
+/// A word counts for the lines so near to it, and for the first few in the block that it opens.
+const NEAR_LINES: usize = 2;
+const FIRST_LINES_OF_BLOCK: usize = 5;
+/// So that a run's best score of one kind does not count in full if it is next to nothing.
+const FAINT_SCORE: f32 = 0.05;
+/// Where less code than this was read, the rest is taken to be above suspicion.
+const MIN_LINES: usize = 100;
+/// Shorter words occur by chance.
+const MIN_WORD_BYTES: usize = 2;
+
+pub struct Ranking<'a> {
+    /// For each line.
+    ties: Vec<Vec<Tie<'a>>>,
+    /// Over all lines of the product.
+    mean_suspicion: f64,
+}
+
+/// What the run says of the program.
+pub struct Signals<'a> {
+    pub program: &'a Program<'a>,
+    pub failures: &'a [Symptoms<'a>],
+    pub passing: &'a Passing,
+    pub titles: &'a Titles<'a>,
+    pub calls: &'a Calls,
+    /// For each word, how well its use tells the failing tests.
+    pub test_scores: &'a [f32],
+}
+
+impl<'a> Ranking<'a> {
+    pub fn new(signals: &Signals<'a>) -> Self {
+        let program = signals.program;
+        let by_title = signals.by_title();
+        let by_test = signals.by_test();
+        let by_caller = signals.by_caller(&by_title, &by_test);
+        let kinds = [
+            signals.by_stack(),
+            signals.by_reach(),
+            weighed(by_caller, ties::CALLED_FROM_SUSPICIOUS_LINE),
+            beside_best(by_title, ties::WORD_OF_TITLE),
+            beside_best(by_test, ties::WORD_OF_TEST),
+            weighed(signals.by_message(), ties::WORD_OF_MESSAGE),
+        ];
+        let of_line = |line| {
+            kinds
+                .iter()
+                .filter_map(|kind: &ByLine| kind[line])
+                .collect()
+        };
+        let ties: Vec<Vec<Tie>> = (0..program.lines.len()).map(of_line).collect();
+        let ranked: Vec<_> = signals
+            .product_lines()
+            .map(|line| suspicion(&ties[line]))
+            .collect();
+        Self {
+            mean_suspicion: ranked.iter().sum::<f64>() / ranked.len().max(MIN_LINES) as f64,
+            ties,
+        }
+    }
+
+    /// How many times as suspicious a line is as the average one.
+    pub fn lift(&self, line: LineId) -> f64 {
+        suspicion(&self.ties[line]) / self.mean_suspicion
+    }
+
+    pub fn ties(&self, line: LineId) -> &[Tie<'a>] {
+        &self.ties[line]
+    }
+}
+
+fn suspicion(ties: &[Tie]) -> f64 {
+    f64::from(ties.iter().map(|tie| tie.points).sum::<f32>()).exp()
+}
+
+/// For each line, its strongest tie of one kind. Until they are weighed, points run from 0 to 1.
+type ByLine<'a> = Vec<Option<Tie<'a>>>;
+
+fn weighed(ties: ByLine, weight: f32) -> ByLine {
+    ties.into_iter()
+        .map(|tie| Some(tie?.times(weight)))
+        .collect()
+}
+
+/// One failing test among hundreds scores low by any word, yet its best word still tells most.
+fn beside_best(ties: ByLine, weight: f32) -> ByLine {
+    let best = strongest(ties.iter().flatten().copied()).map_or(0.0, |tie| tie.points);
+    weighed(ties, weight / (best + FAINT_SCORE))
+}
+
+impl<'a> Signals<'a> {
+    /// A line of brackets alone is not.
+    pub fn is_ranked(&self, line: LineId) -> bool {
+        !self.program.lines[line].is_test && !self.program.words_of(line).is_empty()
+    }
+
+    fn product_lines(&self) -> impl Iterator<Item = LineId> {
+        (0..self.program.lines.len()).filter(|line| self.is_ranked(*line))
+    }
+
+    fn by_line(&self, tie: impl Fn(LineId) -> Option<Tie<'a>>) -> ByLine<'a> {
+        let mut ties = vec![None; self.program.lines.len()];
+        for line in self.product_lines() {
+            ties[line] = tie(line);
+        }
+        ties
+    }
+
+    /// Each line gets the strongest tie of its words, among which the rare ones count most.
+    fn by_words(&self, tie: impl Fn(WordId) -> Option<Tie<'a>>) -> ByLine<'a> {
+        let words = self.program.words.iter().enumerate();
+        let ties: Vec<_> = words
+            .map(|(id, word)| {
+                if word.product_lines == 0 || word.text.len() < MIN_WORD_BYTES {
+                    return None;
+                }
+                Some(tie(id)?.times(word.rarity()))
+            })
+            .collect();
+        self.by_line(|line| {
+            strongest(
+                self.program
+                    .words_of(line)
+                    .iter()
+                    .filter_map(|word| ties[*word]),
+            )
+        })
+    }
+
+    /// A line, and the conditions, loops and keys that it stands under.
+    fn with_guards(&self, line: LineId) -> impl Iterator<Item = LineId> {
+        let guards = self.program.enclosing(line);
+        let guards = guards.filter(|guard| self.program.defined_at(*guard).is_none());
+        std::iter::once(line).chain(guards)
+    }
+
+    fn neighbours(&self, line: LineId) -> impl Iterator<Item = LineId> {
+        let lines = &self.program.lines;
+        let around = line.saturating_sub(NEAR_LINES)..lines.len().min(line + NEAR_LINES + 1);
+        let inside = self.program.block(line).skip(1).take(FIRST_LINES_OF_BLOCK);
+        let is_alongside = move |other: &LineId| {
+            lines[*other].definition == lines[line].definition && lines[line].definition.is_some()
+        };
+        around.chain(inside).filter(is_alongside)
+    }
+
+    /// The share of the failures' weight that each has.
+    pub fn shares(&self) -> impl Iterator<Item = (&'a Symptoms<'a>, f32)> {
+        let total: f32 = self.failures.iter().map(|failure| failure.weight).sum();
+        self.failures
+            .iter()
+            .map(move |failure| (failure, failure.weight / total))
+    }
+
+    fn by_stack(&self) -> ByLine<'a> {
+        let mut ties: ByLine = vec![None; self.program.lines.len()];
+        for (failure, share) in self.shares() {
+            for (line, role) in &failure.stack {
+                let points = match role {
+                    InStack::Failing | InStack::Call => ties::LINE_IN_STACK,
+                    InStack::Block => ties::BLOCK_OF_FAILING_LINE,
+                    InStack::Function => ties::FUNCTION_OF_FAILING_LINE,
+                };
+                let tie = ties[*line].get_or_insert(Tie {
+                    points: 0.0,
+                    kind: Kind::Stack(*line),
+                });
+                tie.points += share * points;
+            }
+        }
+        ties
+    }
+
+    fn by_reach(&self) -> ByLine<'a> {
+        let definitions = 0..self.program.definitions.len();
+        let scores: Vec<_> = definitions
+            .map(|definition| self.calls.score(definition, self.failures, self.passing))
+            .collect();
+        self.by_line(|line| {
+            let definition = self.program.lines[line].definition?;
+            strongest([Tie {
+                // To be reached at all says much, so low scores are raised.
+                points: ties::REACHED * scores[definition].sqrt(),
+                kind: Kind::Reached(definition),
+            }])
+        })
+    }
+
+    /// By the name of a line's function or type, or by a word of its own or of its guards.
+    fn by_title(&self) -> ByLine<'a> {
+        let program = self.program;
+        let of_word = |word: WordId| {
+            let (part, points) = self.titles.best_part(program.words[word].text)?;
+            Some(Tie {
+                points,
+                kind: Kind::Title(word, part),
+            })
+        };
+        let of_definitions: Vec<_> = program
+            .definitions
+            .iter()
+            .map(|definition| {
+                let host = definition.host.map(|host| program.definitions[host].name);
+                let names = [Some(definition.name), host, definition.owner];
+                strongest(names.into_iter().flatten().filter_map(of_word))
+            })
+            .collect();
+        let of_lines = self.by_words(of_word);
+        self.by_line(|line| {
+            let definition = program.lines[line].definition;
+            let by_name = definition.and_then(|definition| of_definitions[definition]);
+            let by_words = self.with_guards(line).filter_map(|line| of_lines[line]);
+            strongest(by_name.into_iter().chain(by_words))
+        })
+    }
+
+    /// Defined names are left to the calls.
+    fn by_test(&self) -> ByLine<'a> {
+        let of_lines = self.by_words(|word| {
+            (self.program.words[word].definitions == 0).then(|| Tie {
+                points: self.test_scores[word],
+                kind: Kind::Test(word),
+            })
+        });
+        self.by_line(|line| {
+            let around = self.with_guards(line).chain(self.neighbours(line));
+            strongest(around.filter_map(|line| of_lines[line]))
+        })
+    }
+
+    fn by_message(&self) -> ByLine<'a> {
+        let mut shares = FxHashMap::<WordId, f32>::default();
+        for (failure, share) in self.shares() {
+            for word in &failure.message {
+                *shares.entry(*word).or_default() += share;
+            }
+        }
+        self.by_words(|word| {
+            Some(Tie {
+                points: *shares.get(&word)?,
+                kind: Kind::Message(word),
+            })
+        })
+    }
+
+    /// A function that few lines call has a share in the words of those lines.
+    fn by_caller(&self, by_title: &ByLine, by_test: &ByLine) -> ByLine<'a> {
+        #[derive(Clone, Copy, Default)]
+        struct Callers {
+            count: f32,
+            best: f32,
+        }
+        let program = self.program;
+        let mut callers = vec![Callers::default(); program.words.len()];
+        for line in self
+            .product_lines()
+            .filter(|line| program.lines[*line].definition.is_some())
+        {
+            let ties = [by_title[line], by_test[line]].into_iter().flatten();
+            let score = strongest(ties).map_or(0.0, |tie| tie.points);
+            let defined = program.defined_at(line).map(|definition| definition.name);
+            for word in program
+                .words_of(line)
+                .iter()
+                .filter(|word| Some(**word) != defined)
+            {
+                callers[*word].count += 1.0;
+                callers[*word].best = callers[*word].best.max(score);
+            }
+        }
+        self.by_line(|line| {
+            let definition = program.lines[line].definition?;
+            let Callers { count, best } = callers[program.definitions[definition].name];
+            strongest([Tie {
+                points: best / count.max(1.0).sqrt(),
+                kind: Kind::Reached(definition),
+            }])
+        })
+    }
+}

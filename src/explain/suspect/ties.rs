@@ -1,0 +1,57 @@
+//! What can tie a line of code to a run's failures, and how much each kind of tie counts.
+
+use super::program::{DefinitionId, LineId, WordId};
+
+// The most points that each kind of tie can give. A point makes a line e times as suspicious. They
+// were fitted to bugs at known lines, by conditional logistic regression.
+pub const LINE_IN_STACK: f32 = 5.8;
+pub const BLOCK_OF_FAILING_LINE: f32 = 5.2;
+pub const FUNCTION_OF_FAILING_LINE: f32 = 2.8;
+pub const REACHED: f32 = 5.1;
+pub const CALLED_FROM_SUSPICIOUS_LINE: f32 = 1.4;
+pub const WORD_OF_TITLE: f32 = 2.6;
+pub const WORD_OF_TEST: f32 = 1.7;
+pub const WORD_OF_MESSAGE: f32 = 2.4;
+// These are of an edit, and no line alone has them.
+pub const REMOVED_TERM: f32 = 6.0;
+pub const BROUGHT_STRING: f32 = 2.5;
+
+#[derive(Clone, Copy)]
+pub struct Tie<'a> {
+    pub points: f32,
+    pub kind: Kind<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Kind<'a> {
+    Stack(LineId),
+    /// The failing tests may call this, and the passing ones less so.
+    Reached(DefinitionId),
+    /// The word has a part that the failing tests' names have too.
+    Title(WordId, &'a str),
+    /// The failing tests use the word.
+    Test(WordId),
+    /// Their messages turn on the word.
+    Message(WordId),
+    /// The edit takes away a string or a name that they expected, or that their errors name.
+    Missed(&'a str),
+    /// It takes away one that the failing tests use.
+    Removed(WordId),
+    /// It brings a string that they observed.
+    Brought(&'a str),
+}
+
+impl Tie<'_> {
+    pub fn times(self, factor: f32) -> Self {
+        Self {
+            points: self.points * factor,
+            ..self
+        }
+    }
+}
+
+/// The first of those with the most points, if it has any.
+pub fn strongest<'a>(ties: impl IntoIterator<Item = Tie<'a>>) -> Option<Tie<'a>> {
+    let ties = ties.into_iter().filter(|tie| tie.points > 0.0);
+    ties.reduce(|best, tie| if tie.points > best.points { tie } else { best })
+}
