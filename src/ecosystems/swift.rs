@@ -87,9 +87,18 @@ const RULES: &[Rule] = &[
         pattern: "{_}xctassertthrowserror failed: did not throw {_}error{m}",
         gives: Gives::Throws("to throw", "nothing was thrown"),
         example: (
-            "XCTAssertThrowsError failed: did not throw an error",
+            "XCTAssertThrowsError failed: did not throw error",
             "to throw",
             "nothing was thrown",
+        ),
+    },
+    Rule {
+        pattern: "{_}xctassertnothrow failed: threw error \"{o}\"{m}",
+        gives: Gives::NoError("{o}"),
+        example: (
+            "XCTAssertNoThrow failed: threw error \"declined\"",
+            "no error",
+            "declined",
         ),
     },
 ];

@@ -3,7 +3,7 @@
 use super::diagnosis::Diagnosis;
 use crate::ecosystems::{Phase, Runner};
 use crate::grammar::nesting::split_outside;
-use crate::grammar::{Sides, Trouble, capture};
+use crate::grammar::{Sides, Trouble, capture, is_shortened};
 use crate::text;
 
 pub const NO_FAILURE: &str = "The test finishes without a failure.";
@@ -130,13 +130,10 @@ fn hidden_difference(sides: &Sides) -> Option<&'static str> {
     let Sides {
         expected, observed, ..
     } = sides;
-    // Runners shorten long values, and the difference may lie in what they left out.
-    let is_whole =
-        |side: &String| !side.contains("...") && !side.contains('…') && !side.contains(" chars]");
     if !sides.is_equality() {
         return None;
     }
-    if !is_whole(expected) || !is_whole(observed) {
+    if is_shortened(expected) || is_shortened(observed) {
         return (expected == observed)
             .then_some("The runner shortened both values, and they differ in what it left out.");
     }

@@ -3,7 +3,9 @@
 use super::failure_text::{FailureText, prose};
 use super::thrown::{Thrown, is_assertion};
 use crate::ecosystems::{self, Ecosystem};
-use crate::grammar::{Expected, Message, Sides, Trouble, diff, first_sign, labelled, sentence};
+use crate::grammar::{
+    Expected, Message, Sides, Trouble, diff, first_sign, is_shortened, labelled, sentence,
+};
 use crate::model::{Detail, FailureKind};
 use crate::text::{self, one_line, shorten};
 
@@ -166,8 +168,9 @@ fn first_paragraph(message: &str) -> String {
 fn sides_in_fields(detail: &Detail) -> Option<Sides> {
     let (expected, actual) = detail.sides.as_ref()?;
     let has_both = !expected.is_empty() && !actual.is_empty();
-    // Fields do not say how they were compared, and equal ones were not compared for equality.
-    has_both.then(|| Sides::values(expected, actual).condition_if(expected == actual))
+    // Fields do not say how they were compared, and whole ones that are equal were not compared for equality.
+    let is_same = expected == actual && !is_shortened(expected);
+    has_both.then(|| Sides::values(expected, actual).condition_if(is_same))
 }
 
 fn sides(

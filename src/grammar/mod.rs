@@ -21,5 +21,5 @@ pub use frame::Frame;
 pub use message::{Message, Unwrapped, simple_name};
 pub use pattern::capture;
 pub use rule::{Gives, Rule, first_match};
-pub use sides::{Expected, Sides};
+pub use sides::{Expected, Sides, is_shortened};
 pub use sign::{Sign, Trouble, first_sign};

@@ -5,6 +5,8 @@ use super::pattern::capture;
 use super::sides::{Expected, Sides};
 use crate::text::first_line;
 
+const VALUE_WORDS: &[&str] = &["true", "false", "null", "undefined", "nil"];
+
 pub fn sides(text: &str) -> Option<Sides> {
     expected_to(text).or_else(|| keywords(first_line(text)))
 }
@@ -32,7 +34,12 @@ pub fn expected_to(text: &str) -> Option<Sides> {
         Some(subject) => (format!("not to {claim}"), subject),
         None => (format!("to {claim}"), subject),
     };
-    let outcomes = ["{e} but got {o}", "{e}, got {o}", "{e} but {o}"];
+    let outcomes = [
+        "{e} but got {o}",
+        "{e}, got {o}",
+        "{e} (got {o})",
+        "{e} but {o}",
+    ];
     // An empty string prints as nothing at all.
     let told_empty = claim.strip_suffix(" but got").map(|claim| (claim, ""));
     let told = told_empty.or_else(|| outcomes.iter().find_map(|pattern| capture(&claim, pattern)));
@@ -48,6 +55,8 @@ pub fn expected_to(text: &str) -> Option<Sides> {
         Some((claim, outcome)) => (claim.trim_end_matches(','), outcome),
         None if claim.starts_with("to throw") => (&*claim, "nothing was thrown"),
         None if is_about_call => (&*claim, "it was not"),
+        // In `expected the total to be set`, a person names the subject and gives no value.
+        None if is_prose(subject) => return None,
         None => (&*claim, subject),
     };
     let equalities = [
@@ -61,7 +70,7 @@ pub fn expected_to(text: &str) -> Option<Sides> {
     // After "to be", a lower-case word starts a description, unless it is a value.
     let is_value = |rest: &&str| {
         !rest.starts_with(|c: char| c.is_lowercase() || "<>=".contains(c))
-            || ["true", "false", "null", "undefined", "nil"].contains(rest)
+            || VALUE_WORDS.contains(rest)
     };
     let value = equalities
         .iter()
@@ -73,6 +82,12 @@ pub fn expected_to(text: &str) -> Option<Sides> {
         None => Sides::condition(claim, observed),
     };
     Some(sides.noting(own_words))
+}
+
+fn is_prose(subject: &str) -> bool {
+    subject.starts_with(char::is_lowercase)
+        && subject.chars().all(|c| c.is_alphabetic() || c == ' ')
+        && !VALUE_WORDS.contains(&subject)
 }
 
 /// `got 3, want 4`, `expected 4 but was 3`, `Total() = 3; want 4`, in either order.
@@ -96,6 +111,8 @@ pub fn keywords(line: &str) -> Option<Sides> {
         "received",
         "have",
         "returned",
+        "returns",
+        "gives",
     ];
     // These are common in prose. After the expected side, they count only where they open a clause.
     const WEAKLY_OBSERVED: &[&str] = &["was", "found", "is", "="];

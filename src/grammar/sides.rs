@@ -105,3 +105,9 @@ impl Sides {
         expected.len() - expected.ceil_char_boundary(expected.len() - length)
     }
 }
+
+/// Whether a runner left out part of a long or deep value. The difference may lie there.
+pub fn is_shortened(value: &str) -> bool {
+    const MARKS: &[&str] = &["...", "…", " chars]", "[Object]", "[Array]"];
+    MARKS.iter().any(|mark| value.contains(mark))
+}

@@ -424,3 +424,42 @@ fn no_mangled_message_trips_a_rule() {
         cases.len()
     );
 }
+
+#[test]
+fn the_operator_of_tape_says_what_was_expected() {
+    let tape = |operator: &str, expected: &str, actual: &str| {
+        let fields =
+            format!("operator: {operator}\n    expected: {expected}\n    actual: {actual}");
+        read(
+            "a.tap",
+            format!("TAP version 13\nnot ok 1 a\n  ---\n    {fields}\n  ...\n1..1\n"),
+        )
+    };
+    let cases = [
+        (["equal", "1", "2"], ["1", "2"]),
+        (["notEqual", "1", "1"], ["not 1", "1"]),
+        (["notOk", "false", "1"], ["false", "1"]),
+        (["match", "/tea/", "'mug'"], ["to match /tea/", "'mug'"]),
+        (
+            ["throws", "/shut/", "undefined"],
+            ["to throw /shut/", "nothing was thrown"],
+        ),
+        (
+            ["throws", "undefined", "undefined"],
+            ["to throw", "nothing was thrown"],
+        ),
+        (
+            ["throws", "undefined", "[Error: shut]"],
+            ["no error", "[Error: shut]"],
+        ),
+    ];
+    for ([operator, expected, actual], wanted) in cases {
+        let run = tape(operator, expected, actual);
+        assert_eq!(
+            [run.failure("expectation"), run.failure("observed")],
+            wanted
+        );
+    }
+    tape("deepEqual", "{ a: [Object] }", "{ a: [Object] }")
+        .shows("The runner shortened both values");
+}

@@ -31,6 +31,15 @@ pub const RULES: &[Rule] = &[
         ),
     },
     Rule {
+        pattern: "{_}expected:<{e}>. case is different for actual value:<{o}>.{m}",
+        gives: Gives::Values,
+        example: (
+            "Assert.AreEqual failed. Expected:<tea>. Case is different for actual value:<Tea>.",
+            "tea",
+            "Tea",
+        ),
+    },
+    Rule {
         pattern: "{_}expected exception type:<{e}>. actual exception type:<{o}>.{_}",
         gives: Gives::Throws("to throw {e}", "{o}"),
         example: (
@@ -76,11 +85,11 @@ pub const RULES: &[Rule] = &[
         ),
     },
     Rule {
-        pattern: "{_}did not throw expected exception {e}",
+        pattern: "{_}did not throw expected exception {e}.",
         gives: Gives::Throws("to throw {e}", "No exception was thrown"),
         example: (
             "Test method did not throw expected exception Shop.Declined.",
-            "to throw Shop.Declined.",
+            "to throw Shop.Declined",
             "No exception was thrown",
         ),
     },
@@ -154,12 +163,12 @@ pub const FLUENT_RULES: &[Rule] = &[
         ),
     },
     Rule {
-        pattern: "expected a <{e}> to be thrown{_}, but found {o}",
+        pattern: "expected a <{e}> to be thrown{_}, but found <{o}>{m}",
         gives: Gives::Throws("to throw {e}", "{o}"),
         example: (
-            "Expected a <Shop.Declined> to be thrown, but found <System.Exception>",
+            "Expected a <Shop.Declined> to be thrown, but found <System.Exception>:\nSystem.Exception: no till",
             "to throw Shop.Declined",
-            "<System.Exception>",
+            "System.Exception",
         ),
     },
     Rule {

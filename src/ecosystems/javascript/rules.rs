@@ -13,6 +13,15 @@ pub const SUPERTEST_RULES: &[Rule] = &[
         ),
     },
     Rule {
+        pattern: "expected body {o} to match {e}",
+        gives: Gives::Condition("to match {e}", "{o}"),
+        example: (
+            "expected body 'closed' to match /open/",
+            "to match /open/",
+            "'closed'",
+        ),
+    },
+    Rule {
         pattern: "expected {m} of {e}, got {o}",
         gives: Gives::Values,
         example: (

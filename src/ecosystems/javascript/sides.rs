@@ -5,6 +5,8 @@ use super::rules::{CYPRESS_RULES, RULES, SUPERTEST_RULES};
 use crate::grammar::{Message, Sides, diff, first_match, labelled, sentence};
 use crate::text::{cut, first_line};
 
+const ELIDED_BY_NODE: &[&str] = &["[Object]", "[Array]"];
+
 /// Jest, Jasmine and supertest throw a plain `Error`.
 pub fn is_assertion(message: &Message) -> bool {
     let body = message.body;
@@ -79,7 +81,15 @@ fn first_call(body: &str) -> Option<Sides> {
 fn node_fields(text: &str) -> Option<Sides> {
     let field =
         |name| labelled::value(text, &[name]).map(|value| value.trim_end_matches(',').to_owned());
-    let (expected, actual) = (field("expected")?, field("actual")?);
+    let expected = field("expected")?;
+    let actual = field("actual")?;
+    // At that depth, Node may print an object as its kind alone.
+    if [&expected, &actual]
+        .iter()
+        .any(|side| ELIDED_BY_NODE.contains(&side.as_str()))
+    {
+        return None;
+    }
     match field("operator").unwrap_or_default().trim_matches('\'') {
         // `assert.fail` compares nothing, and leaves both fields undefined.
         "fail" => None,

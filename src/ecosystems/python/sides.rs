@@ -1,6 +1,7 @@
 //! The two sides of a Python assertion.
 
 use super::rules::{RULES, UNITTEST_RULES};
+use crate::grammar::definition::is_word_part;
 use crate::grammar::nesting::{split_outside, unwrapped};
 use crate::grammar::operands::{Operands, arguments};
 use crate::grammar::{Message, Sides, capture, diff, first_match};
@@ -21,13 +22,16 @@ pub fn sides(message: &Message) -> Option<Sides> {
         .lines()
         .find_map(|line| line.trim_start().strip_prefix("assert "))
     {
-        let mut sides = rewritten_assert(assertion, body, source).asserted_by(source);
+        let mut sides = rewritten_assert(assertion, message, source).asserted_by(source);
         let own_words = body
             .lines()
             .take_while(|line| !line.trim_start().starts_with("assert "));
         sides = sides.noting(&own_words.collect::<Vec<_>>().join("\n"));
         sides.notes.extend(origins(body, source));
         return Some(sides);
+    }
+    if body.is_empty() {
+        return helper_assert(source?, message.raw);
     }
     let is_python = message.is_native || message.raw.contains(".py");
     let may_be_unittest =
@@ -78,7 +82,7 @@ fn quoted_statement(text: &str) -> Option<&str> {
         })
 }
 
-fn rewritten_assert(assertion: &str, body: &str, source: Option<&str>) -> Sides {
+fn rewritten_assert(assertion: &str, message: &Message, source: Option<&str>) -> Sides {
     let Some((left, operator, right)) =
         split_outside(assertion, OPERATORS).filter(|_| !assertion.starts_with("not "))
     else {
@@ -105,17 +109,68 @@ fn rewritten_assert(assertion: &str, body: &str, source: Option<&str>) -> Sides 
         .and_then(|condition| split_outside(condition, &[operator]))
         .map(|(left, _, right)| (left, right));
     let is_cut = operator == " == " && [left, right].iter().any(|side| side.contains("..."));
-    let whole = is_cut.then(|| differing_parts(body)).flatten();
+    let whole = if is_cut {
+        // A very long line may not have fitted into the report.
+        differing_parts(message.body).filter(|(left, right)| left != "…" && right != "…")
+    } else {
+        None
+    };
     let (left, right) = whole
         .as_ref()
         .map_or((left, right), |(left, right)| (left, right));
-    Operands {
+    let operands = Operands {
         left,
         operator,
         right,
         sources,
-    }
-    .sides(LITERAL_WORDS)
+    };
+    operands.sides(&[LITERAL_WORDS, &row_operands(sources, message.raw)].concat())
+}
+
+/// The operands that are just a column of the test's `parametrize` table, and so as good as literals.
+fn row_operands<'a>(sources: Option<(&'a str, &'a str)>, text: &str) -> Vec<&'a str> {
+    let is_column = |name: &&str| {
+        let tables = text.split("parametrize(").skip(1);
+        let mut headings = tables.filter_map(|table| split_outside(table, &[","]));
+        headings.any(|(heading, ..)| {
+            heading
+                .split(|c| !is_word_part(c))
+                .any(|column| column == *name)
+        })
+    };
+    let names = sources
+        .into_iter()
+        .flat_map(|(left, right)| [left.trim(), right.trim()]);
+    names
+        .filter(|name| name.chars().all(is_word_part))
+        .filter(is_column)
+        .collect()
+}
+
+/// pytest does not rewrite a helper's `assert expected == result`, but it prints the helper's arguments.
+fn helper_assert(source: &str, text: &str) -> Option<Sides> {
+    let (left_name, operator, right_name) =
+        split_outside(source.strip_prefix("assert ")?, OPERATORS)?;
+    let (_, last_frame) = text.rsplit_once("_ _ _")?;
+    let arguments = last_frame.split_once("\n\n")?.1.split("\n\n").next()?;
+    let value = |name: &str| {
+        arguments.lines().find_map(|mut rest| {
+            loop {
+                let (argument, _, after) = split_outside(rest, &[", "]).unwrap_or((rest, "", ""));
+                match argument.split_once(" = ")? {
+                    (own, value) if own == name => return Some(value),
+                    _ => rest = after,
+                }
+            }
+        })
+    };
+    let operands = Operands {
+        left: value(left_name)?,
+        operator,
+        right: value(right_name)?,
+        sources: Some((left_name, right_name)),
+    };
+    Some(operands.sides(LITERAL_WORDS).asserted_by(Some(source)))
 }
 
 /// pytest shortens long operands, and details the difference below. Returns left and right.

@@ -73,7 +73,7 @@ impl Point {
             }
         }
         if self.case.failed() {
-            diagnosis.detail.sides = diagnosis.expected.zip(diagnosis.actual);
+            diagnosis.detail.sides = diagnosis.sides();
             self.case.detail = Some(Box::new(diagnosis.detail));
         }
     }
@@ -168,9 +168,32 @@ struct Diagnosis {
     detail: Detail,
     expected: Option<String>,
     actual: Option<String>,
+    operator: String,
 }
 
 impl Diagnosis {
+    /// tape gives `expected` whatever it compared, and only its operator says how.
+    fn sides(&self) -> Option<(String, String)> {
+        const NOTHING: &str = "undefined";
+        let expected = self.expected.as_deref()?;
+        let mut actual = self.actual.as_deref()?;
+        let expected = match (self.operator.as_str(), expected) {
+            ("throws", NOTHING) if actual == NOTHING => "to throw".into(),
+            ("throws" | "error", NOTHING) => "no error".into(),
+            ("throws", _) => format!("to throw {expected}"),
+            ("match", _) => format!("to match {expected}"),
+            ("doesNotMatch", _) => format!("not to match {expected}"),
+            (operator, _) if operator.starts_with("not") && operator.ends_with("Equal") => {
+                format!("not {expected}")
+            }
+            _ => expected.into(),
+        };
+        if self.operator == "throws" && actual == NOTHING {
+            actual = "nothing was thrown";
+        }
+        Some((expected, actual.into()))
+    }
+
     fn add(&mut self, key: &str, value: &Value) {
         let detail = &mut self.detail;
         match key {
@@ -178,6 +201,7 @@ impl Diagnosis {
             "name" => detail.kind = value.text(),
             "expected" | "wanted" => self.expected = Some(value.literal()),
             "actual" | "found" | "got" => self.actual = Some(value.literal()),
+            "operator" => self.operator = value.text(),
             "diff" => detail.text.insert_str(0, &(value.literal() + "\n")),
             // Where the test is declared matters only if the stack tells nothing, so it comes last.
             "location" | "at" => detail.text.push_str(&value.frames()),
