@@ -214,13 +214,15 @@ fn equality(body: &str, statement: Option<&str>) -> Option<Sides> {
                 labelled::value(&lines.join("\n"), &["which is"]).unwrap_or_else(|| source.into()),
             )
         });
-    let (left, right) = (operands.next()?, operands.next()?);
-    let assertion = statement.map_or_else(|| format!("{} == {}", left.0, right.0), str::to_owned);
+    let (left_source, left) = operands.next()?;
+    let (right_source, right) = operands.next()?;
+    let assertion =
+        statement.map_or_else(|| format!("{left_source} == {right_source}"), str::to_owned);
     let operands = Operands {
-        left: &left.1,
+        left: &left,
         operator: "==",
-        right: &right.1,
-        sources: Some((left.0, right.0)),
+        right: &right,
+        sources: Some((left_source, right_source)),
     };
     Some(operands.sides(LITERAL_WORDS).asserted_by(Some(&assertion)))
 }
@@ -265,10 +267,9 @@ fn expansion(body: &str) -> Option<Sides> {
             .and_then(|(assertion, rest)| Some((assertion, inside(rest)?)))?,
     };
     let condition = inside(assertion).unwrap_or_default();
-    let sides = match split_outside(&expanded, COMPARISONS)
-        .filter(|_| !assertion.contains("_FALSE("))
-    {
-        Some((left, operator, right)) => {
+    let is_negated = assertion.contains("_FALSE(");
+    let sides = match split_outside(&expanded, COMPARISONS) {
+        Some((left, operator, right)) if !is_negated => {
             let sources =
                 split_outside(&condition, &[operator]).map(|(left, _, right)| (left, right));
             Operands {
@@ -280,10 +281,12 @@ fn expansion(body: &str) -> Option<Sides> {
             .sides(LITERAL_WORDS)
         }
         // A matcher's description follows the value.
-        None => match split_outside(&expanded, &[" "]).filter(|_| assertion.contains("_THAT(")) {
-            Some((value, _, description)) => Sides::condition(description, value),
-            None => Sides::condition(
-                format!("{condition} to be {}", !assertion.contains("_FALSE(")),
+        _ => match split_outside(&expanded, &[" "]) {
+            Some((value, _, description)) if assertion.contains("_THAT(") => {
+                Sides::condition(description, value)
+            }
+            _ => Sides::condition(
+                format!("{condition} to be {}", !is_negated),
                 expanded.trim_start_matches('!'),
             ),
         },

@@ -27,7 +27,11 @@ pub const ECOSYSTEM: Ecosystem = Ecosystem {
     sides: |message| {
         let is_robot = message.is_native
             || (message.raw.is_empty() && message.exception == Some("AssertionError"));
-        is_robot.then(|| first_match(message.body, RULES))?
+        if is_robot {
+            first_match(message.body, RULES)
+        } else {
+            None
+        }
     },
     signs: &[
         Sign::of_phrase(Trouble::Timeout, "test timeout {_} exceeded."),

@@ -241,17 +241,17 @@ fn sides(message: &Message) -> Option<Sides> {
             .skip_while(|line| !line.trim_start().starts_with("Diff:"))
             .skip(1)
             .collect();
-        is_cut
-            .then(|| diff::read(&lines, '-'))
-            .flatten()
-            .unwrap_or(sides)
+        if is_cut {
+            diff::read(&lines, '-').unwrap_or(sides)
+        } else {
+            sides
+        }
     };
     let is_ruby = message.is_native || message.raw.contains(".rb:");
-    is_ruby
-        .then(|| {
-            first_match(body, RULES)
-                .or_else(|| labelled::sides(body).map(whole))
-                .or_else(on_two_lines)
-        })
-        .flatten()
+    if !is_ruby {
+        return None;
+    }
+    first_match(body, RULES)
+        .or_else(|| labelled::sides(body).map(whole))
+        .or_else(on_two_lines)
 }

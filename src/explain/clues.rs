@@ -59,7 +59,9 @@ pub fn of(diagnosis: &Diagnosis, headline: &str) -> Clues {
                 || one_line(message).len() <= headline.len()
         }
     }
-    if let Some(root) = diagnosis.root.as_ref().filter(|_| diagnosis.is_assertion) {
+    if diagnosis.is_assertion
+        && let Some(root) = &diagnosis.root
+    {
         caused_by = format!("caused by {}", first_line(&root.text));
         notes.push(&caused_by);
     }

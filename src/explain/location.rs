@@ -219,13 +219,13 @@ impl<'a: 'c, 'c> Locator<'a, 'c> {
     }
 
     fn exists(&self, spot: &Spot) -> bool {
-        let Some(line) = spot.line.filter(|_| self.checkout.is_tested_commit) else {
-            return true;
-        };
-        self.checkout
-            .sources
-            .get(&spot.file)
-            .is_none_or(|source| source.line(line).is_some())
+        match spot.line {
+            Some(line) if self.checkout.is_tested_commit => {
+                let source = self.checkout.sources.get(&spot.file);
+                source.is_none_or(|source| source.line(line).is_some())
+            }
+            _ => true,
+        }
     }
 
     /// A test's own function is named in its id, or is a callback with no name.

@@ -60,7 +60,8 @@ fn legend(lines: &[&str]) -> Option<(usize, char)> {
     [(1, Some(lines[0])), (2, two_lines.as_deref())]
         .into_iter()
         .find_map(|(length, legend)| {
-            let (expected, observed) = (sign_of(legend?, EXPECTED)?, sign_of(legend?, OBSERVED)?);
+            let expected = sign_of(legend?, EXPECTED)?;
+            let observed = sign_of(legend?, OBSERVED)?;
             (expected != observed).then_some((length, expected))
         })
 }

@@ -10,6 +10,9 @@ const OBSERVED: &[&str] = &[
     "have",
 ];
 
+/// Of one kind in a message. Later ones belong to further failures.
+const MAX_LABELS: usize = 8;
+
 pub struct Labelled<'a> {
     /// Such as `length` in `Expected length:`.
     pub qualifier: &'a str,
@@ -17,8 +20,9 @@ pub struct Labelled<'a> {
 }
 
 pub fn sides(text: &str) -> Option<Sides> {
-    let (expected, observed) = pair(text);
-    let (expected, observed) = (expected?, observed?);
+    let (Some(expected), Some(observed)) = pair(text) else {
+        return None;
+    };
     let is_plain = |side: &Labelled| {
         matches!(
             side.qualifier,
@@ -41,22 +45,19 @@ pub fn pair(text: &str) -> (Option<Labelled<'_>>, Option<Labelled<'_>>) {
     let all = |labels: &'static [&str]| {
         (0..lines.len())
             .filter_map(|at| labelled(&lines[at..], labels))
-            .take(8)
+            .take(MAX_LABELS)
             .collect::<Vec<_>>()
     };
-    let (mut expected, mut observed) = (all(EXPECTED), all(OBSERVED));
-    let matching = expected.iter().enumerate().find_map(|(e, side)| {
-        Some((
-            e,
-            observed
-                .iter()
-                .position(|other| other.qualifier == side.qualifier)?,
-        ))
+    let expected = all(EXPECTED);
+    let observed = all(OBSERVED);
+    let matching = expected.iter().enumerate().find_map(|(at, side)| {
+        let is_alike = |other: &Labelled| other.qualifier == side.qualifier;
+        Some((at, observed.iter().position(is_alike)?))
     });
-    let (e, o) = matching.unwrap_or((0, 0));
+    let (expected_at, observed_at) = matching.unwrap_or((0, 0));
     (
-        (e < expected.len()).then(|| expected.swap_remove(e)),
-        (o < observed.len()).then(|| observed.swap_remove(o)),
+        expected.into_iter().nth(expected_at),
+        observed.into_iter().nth(observed_at),
     )
 }
 
@@ -65,7 +66,7 @@ pub fn value(text: &str, labels: &[&str]) -> Option<String> {
     let lines: Vec<_> = text.lines().collect();
     let found = (0..lines.len())
         .filter_map(|at| labelled(&lines[at..], labels))
-        .take(8);
+        .take(MAX_LABELS);
     found
         .min_by_key(|found| !found.qualifier.is_empty())
         .map(|found| found.value)

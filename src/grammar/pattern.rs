@@ -54,7 +54,9 @@ fn find_literal(
     must_end_text: bool,
     prefers_closed: bool,
 ) -> Option<(usize, usize)> {
-    let (mut nesting, mut scanned, mut first) = (Nesting::default(), from, None);
+    let mut nesting = Nesting::default();
+    let mut scanned = from;
+    let mut first = None;
     let word = literal.split(' ').find(|word| !word.is_empty())?;
     let starts =
         memchr::memchr_iter(word.as_bytes()[0], &text.as_bytes()[from..]).map(|at| from + at);

@@ -151,7 +151,8 @@ pub fn keywords(line: &str) -> Option<Sides> {
 /// The first of `words`, in their order, that stands alone and outside all quotes within `range`.
 fn find_word(text: &str, words: &[&str], range: std::ops::Range<usize>) -> Option<(usize, usize)> {
     words.iter().find_map(|word| {
-        let (mut nesting, mut scanned) = (Nesting::default(), range.start);
+        let mut nesting = Nesting::default();
+        let mut scanned = range.start;
         text[range.clone()]
             .match_indices(word)
             .map(|(at, _)| (range.start + at, range.start + at + word.len()))

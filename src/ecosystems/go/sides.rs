@@ -4,15 +4,18 @@ use super::rules::{CUSTOMARY_RULES, TESTIFY_RULES};
 use crate::grammar::{Message, Sides, diff, first_match, labelled, sentence};
 use crate::text::one_line;
 
+const TESTIFY_CUT_BYTES: usize = 200;
+
 pub fn sides(message: &Message) -> Option<Sides> {
     let is_go = message.is_native || message.raw.contains("--- FAIL");
-    is_go.then(|| sides_of(message.body))?
+    if is_go { sides_of(message.body) } else { None }
 }
 
 pub fn sides_of(message: &str) -> Option<Sides> {
     // testify cuts a long value in its first lines, and diffs it whole below.
-    let stated = labelled::sides(message)
-        .filter(|sides| sides.expected.len() < 200 && !sides.expected.contains("\\n"));
+    let stated = labelled::sides(message).filter(|sides| {
+        sides.expected.len() < TESTIFY_CUT_BYTES && !sides.expected.contains("\\n")
+    });
     let by_words = || {
         let in_line = message.lines().find_map(sentence::keywords);
         let unexpected_error = || {
@@ -33,12 +36,12 @@ pub fn sides_of(message: &str) -> Option<Sides> {
 
 /// Gomega puts each value's type before it: `<int>: 3`.
 fn gomega(message: &str) -> Option<Sides> {
-    let sides = message
-        .starts_with("Expected\n")
-        .then(|| sentence::expected_to(message))??;
-    Some(sides.map(|side| {
-        side.split_once(">: ")
-            .filter(|_| side.starts_with('<'))
-            .map_or(side, |(_, value)| value)
+    if !message.starts_with("Expected\n") {
+        return None;
+    }
+    let sides = sentence::expected_to(message)?;
+    Some(sides.map(|side| match side.split_once(">: ") {
+        Some((_, value)) if side.starts_with('<') => value,
+        _ => side,
     }))
 }

@@ -31,7 +31,10 @@ fn opening(line: &str) -> Option<usize> {
 fn entries(text: &str) -> Vec<Entry<'_>> {
     let lines: Vec<_> = text.lines().collect();
     let entries = lines.iter().enumerate().filter_map(|(at, line)| {
-        let end = opening(line).filter(|_| indent_of(line) > 0 || at == 0)?;
+        if at > 0 && indent_of(line) == 0 {
+            return None;
+        }
+        let end = opening(line)?;
         let more = lines[at + 1..].iter().take_while(|next| {
             indent_of(next) > indent_of(line) && opening(next).is_none_or(|_| indent_of(next) > 4)
         });
@@ -68,10 +71,10 @@ fn panic(text: &str) -> Option<&str> {
     } else {
         find(text, "\npanic: ")? + 1
     };
-    text[start..]
-        .split("\n\n")
-        .next()
-        .filter(|_| text.contains("\ngoroutine "))
+    if !text.contains("\ngoroutine ") {
+        return None;
+    }
+    text[start..].split("\n\n").next()
 }
 
 /// The value of one of testify's labels.
@@ -96,16 +99,15 @@ pub fn trace(text: &str) -> Vec<Frame<'_>> {
     };
     let entry = &entries[at];
     // Without `t.Helper`, the entry's own place is a helper's, and so is the trace's first.
-    let traced = text
-        .lines()
-        .filter_map(|line| line.trim_start().strip_prefix("Error Trace:"))
-        .take(1)
-        .map(str::trim);
-    traced
-        .filter(|_| entry.message.contains("Error Trace:"))
-        .chain([entry.place])
-        .filter_map(place)
-        .collect()
+    let mut places = Vec::new();
+    if entry.message.contains("Error Trace:") {
+        let traced = text
+            .lines()
+            .find_map(|line| line.trim_start().strip_prefix("Error Trace:"));
+        places.extend(traced.map(str::trim));
+    }
+    places.push(entry.place);
+    places.into_iter().filter_map(place).collect()
 }
 
 pub fn unwrap(text: &str) -> Option<Unwrapped> {

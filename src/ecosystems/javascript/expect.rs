@@ -29,7 +29,11 @@ pub fn expect(body: &str, matcher: &str) -> Option<Sides> {
     let expected = expected
         .map(|side| side.value)
         .or_else(|| below_sentence(body));
-    let snapshot = || labelled::value(body, &["snapshot"]).filter(|_| matcher.contains("snapshot"));
+    let snapshot = if matcher.contains("snapshot") {
+        labelled::value(body, &["snapshot"])
+    } else {
+        None
+    };
     let outcome = body.lines().map(str::trim).find_map(|line| {
         let calls = line
             .strip_prefix("Number of calls: ")
@@ -71,7 +75,7 @@ pub fn expect(body: &str, matcher: &str) -> Option<Sides> {
     } else {
         Expected::Condition
     };
-    Some(match snapshot().or(expected) {
+    Some(match snapshot.or(expected) {
         Some(value) if is_equality => Sides::values(value, observed),
         // Playwright repeats the state: `toBeVisible`, `Expected: visible`.
         Some(value) if matcher.ends_with(&format!(" {}", value.trim_start_matches("not "))) => {

@@ -25,35 +25,30 @@ pub fn sides(message: &Message) -> Option<Sides> {
     if let Some(matcher) = matcher(body) {
         return expect(body, &matcher);
     }
-    let is_node =
-        message.raw.contains("ERR_ASSERTION") || body.starts_with("Expected values to be");
-    let by_supertest =
-        || is_supertest(message).then(|| first_match(first_line(body), SUPERTEST_RULES))?;
-    if let Some(sides) = first_match(body, RULES)
+    let by_rules = first_match(body, RULES)
         .or_else(|| first_match(body, CYPRESS_RULES))
-        .or_else(|| jasmine(body))
-        .or_else(by_supertest)
+        .or_else(|| jasmine(body));
+    if by_rules.is_some() {
+        return by_rules;
+    }
+    if is_supertest(message)
+        && let Some(sides) = first_match(first_line(body), SUPERTEST_RULES)
     {
         return Some(sides);
     }
+    let by_diff = || diff::sides(body).or_else(|| first_call(body));
+    if message.raw.contains("ERR_ASSERTION") || body.starts_with("Expected values to be") {
+        return by_diff().or_else(|| Some(node_fields(message.raw)?.noting(first_line(body))));
+    }
     // A sentence tells the relation, but cuts long values; the diff below it has them whole.
-    let told = sentence::expected_to(body).filter(|_| !is_node);
-    let is_whole = |sides: &Sides| {
-        !sides.is_equality()
-            && !["…", "with arguments", "match object"]
-                .iter()
-                .any(|sign| sides.expected.contains(sign))
+    let Some(told) = sentence::expected_to(body) else {
+        return by_diff();
     };
-    let whole = || {
-        diff::sides(body)
-            .or_else(|| first_call(body))
-            .or_else(|| labelled::sides(body).filter(|_| told.is_some()))
-    };
-    told.clone()
-        .filter(is_whole)
-        .or_else(whole)
-        .or(told.clone())
-        .or_else(|| is_node.then(|| Some(node_fields(message.raw)?.noting(first_line(body))))?)
+    let signs_of_cut = ["…", "with arguments", "match object"];
+    if !told.is_equality() && !signs_of_cut.iter().any(|sign| told.expected.contains(sign)) {
+        return Some(told);
+    }
+    by_diff().or_else(|| labelled::sides(body)).or(Some(told))
 }
 
 /// `Expected $.stamps = 41 to equal 57.` names the place within an object.

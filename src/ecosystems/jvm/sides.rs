@@ -35,8 +35,10 @@ pub fn sides(message: &Message) -> Option<Sides> {
         .or_else(|| assertj(body))
         .or_else(|| hamcrest(body))
         .or_else(|| {
-            let (expected, observed) =
-                capture(body, "{_}expected: {e} but was: {o}").filter(|_| !body.contains('\n'))?;
+            if body.contains('\n') {
+                return None;
+            }
+            let (expected, observed) = capture(body, "{_}expected: {e} but was: {o}")?;
             Some(Sides::values(expected, observed))
         })?;
     let marks_difference = message
@@ -63,12 +65,13 @@ fn spock(drawing: &str) -> Option<Sides> {
 fn assertj(body: &str) -> Option<Sides> {
     let (_, rest) = body.split_once("Expecting")?;
     let (subject, rest) = rest.split_once('\n')?;
-    let (claim, observed) = capture(rest, "{o} to {e}")
-        .filter(|_| !subject.contains(" to "))
-        .or_else(|| {
-            // `Expecting actual throwable to be an instance of:`, the type, `but was:`.
-            capture(rest, "{e} but was: {o}")
-        })?;
+    let contrasted = || capture(rest, "{e} but was: {o}");
+    let (claim, observed) = if subject.contains(" to ") {
+        // `Expecting actual throwable to be an instance of:`, the type, `but was:`.
+        contrasted()?
+    } else {
+        capture(rest, "{o} to {e}").or_else(contrasted)?
+    };
     let claim = ["\nbut ", "\nwhen ", "\nby "]
         .iter()
         .fold(claim, |claim, more| {
@@ -100,8 +103,10 @@ fn assertj(body: &str) -> Option<Sides> {
 
 /// `Expected: is <3>`, `but: was <2>`; AssertJ and Truth label their sides likewise.
 fn hamcrest(body: &str) -> Option<Sides> {
-    let sides = labelled::sides(body).filter(|_| body.contains("but"))?;
-    let sides = sides.map(|side| {
+    if !body.contains("but") {
+        return None;
+    }
+    let sides = labelled::sides(body)?.map(|side| {
         let side = side
             .strip_prefix("is ")
             .or_else(|| side.strip_prefix("was "))

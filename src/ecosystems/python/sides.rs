@@ -36,7 +36,10 @@ pub fn sides(message: &Message) -> Option<Sides> {
     let is_python = message.is_native || message.raw.contains(".py");
     let may_be_unittest =
         is_python && message.exception == Some("AssertionError") && !body.starts_with("expected ");
-    first_match(body, RULES).or_else(|| may_be_unittest.then(|| unittest(body, source))?)
+    match first_match(body, RULES) {
+        None if may_be_unittest => unittest(body, source),
+        sides => sides,
+    }
 }
 
 /// pytest's `where 2 = Result(error="no branch").code`, if that says more than the source does.
@@ -83,15 +86,11 @@ fn quoted_statement(text: &str) -> Option<&str> {
 }
 
 fn rewritten_assert(assertion: &str, message: &Message, source: Option<&str>) -> Sides {
-    let Some((left, operator, right)) =
-        split_outside(assertion, OPERATORS).filter(|_| !assertion.starts_with("not "))
-    else {
-        let (expected, value) = assertion
-            .strip_prefix("not ")
-            .map_or(("a true value", assertion), |value| {
-                ("a false value", value)
-            });
-        return Sides::condition(expected, value);
+    if let Some(value) = assertion.strip_prefix("not ") {
+        return Sides::condition("a false value", value);
+    }
+    let Some((left, operator, right)) = split_outside(assertion, OPERATORS) else {
+        return Sides::condition("a true value", assertion);
     };
     let condition = source
         .and_then(|source| source.split_once("assert "))
@@ -240,9 +239,11 @@ fn unittest(body: &str, source: Option<&str>) -> Option<Sides> {
         .skip(1)
         .skip_while(|line| !line.starts_with(['-', '+', ' ']))
         .collect();
-    let whole = (line.contains(" chars]") || line.contains("\\n"))
-        .then(|| diff::read(&lines, '+'))
-        .flatten();
+    let whole = if line.contains(" chars]") || line.contains("\\n") {
+        diff::read(&lines, '+')
+    } else {
+        None
+    };
     let (left, right) = whole
         .as_ref()
         .map_or((left, right), |sides| (&sides.observed, &sides.expected));

@@ -107,11 +107,10 @@ pub fn expected_exception(text: &str) -> Option<String> {
     let call = statements.find_map(|line| {
         let openings = ["raises(", "assertRaises(", "assertRaisesRegex("];
         // At the `with` itself, it is the check that failed, and not the code in it.
-        let is_own_with = line.starts_with("with ");
-        openings
-            .iter()
-            .find_map(|opening| cut(line, opening))
-            .filter(|_| !is_own_with)
+        if line.starts_with("with ") {
+            return None;
+        }
+        openings.iter().find_map(|opening| cut(line, opening))
     });
     let (exception, ..) = split_outside(call?.1, &[",", ")"])?;
     (!exception.is_empty()).then(|| format!("to raise {exception}"))
