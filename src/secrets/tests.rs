@@ -29,7 +29,16 @@ fn assert_whole(secrets: &Secrets, texts: &[&str]) {
 #[test]
 fn a_token_is_blanked_wherever_it_stands() {
     let places = ["{}", "got {}.", r"a\n{}", "t%3D{}&b", r"\u003d{}", "[{}]"];
-    for start in ["ghp_", "github_pat_", "glpat-", "xoxb-", "sk-", "npm_"] {
+    for start in [
+        "ghp_",
+        "github_pat_",
+        "glpat-",
+        "glagent-",
+        "gloas-",
+        "xoxb-",
+        "sk-",
+        "npm_",
+    ] {
         assert_blanked(&with(&[]), &format!("{start}{RANDOM}"), &places);
     }
     for start in ["AKIA", "ASIA"] {
