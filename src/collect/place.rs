@@ -85,6 +85,11 @@ fn clean_names(suite: &mut Suite) {
     if let Cow::Owned(scope) = text::clean(&suite.scope) {
         suite.scope = scope;
     }
+    // One long text is checked much faster than many short ones.
+    let names: Vec<_> = suite.cases.iter().map(|case| &*case.name).collect();
+    if matches!(text::clean(&names.concat()), Cow::Borrowed(_)) {
+        return;
+    }
     for case in &mut suite.cases {
         if let Cow::Owned(name) = text::clean(&case.name) {
             case.name = name.into();
