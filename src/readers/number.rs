@@ -94,7 +94,19 @@ pub fn line_or_zero(text: &str) -> Result<Option<u32>> {
 }
 
 /// A duration decides nothing, so one that makes no sense is merely unknown.
+#[inline]
 pub fn seconds(text: &str) -> Option<f32> {
+    // Nearly all are written as `0.042`.
+    if let Some((whole, fraction)) = before(text, b'.')
+        && fraction.len() == 3
+        && let Some(millis) = digits(fraction)
+    {
+        return from_millis(f64::from(whole) * 1000.0 + f64::from(millis));
+    }
+    rough_seconds(text)
+}
+
+fn rough_seconds(text: &str) -> Option<f32> {
     let spelled_otherwise = || {
         let comma_means = if text.contains('.') { "" } else { "." };
         text.trim().replace(',', comma_means).parse().ok()
@@ -281,6 +293,7 @@ mod tests {
     fn a_comma_groups_digits_only_beside_a_point() {
         assert_eq!(seconds("1,234.5"), Some(1234.5));
         assert_eq!(seconds("0,5"), Some(0.5));
+        assert_eq!(["12.042", "12.0420"].map(seconds), [Some(12.042); 2]);
         assert_eq!(["-1", "NaN", ""].map(seconds), [None; 3]);
     }
 }

@@ -7,28 +7,28 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesRef, Event};
 
 /// Resolves references. One that XML does not define stays as written, so no entity ever expands.
+#[inline]
 pub fn unescape(raw: Option<&str>) -> Cow<'_, str> {
-    let raw = raw.unwrap_or_default();
-    if memchr::memchr(b'&', raw.as_bytes()).is_none() {
-        return raw.into();
+    match raw {
+        Some(raw) if memchr::memchr(b'&', raw.as_bytes()).is_some() => unescaped(raw).into(),
+        _ => raw.unwrap_or_default().into(),
     }
-    let mut text = String::with_capacity(raw.len());
-    push_unescaped(raw, &mut text);
-    text.into()
 }
 
-fn push_unescaped(raw: &str, text: &mut String) {
+fn unescaped(raw: &str) -> String {
+    let mut text = String::with_capacity(raw.len());
     let mut parts = raw.split('&');
     text.extend(parts.next());
     for part in parts {
         match part.split_once(';') {
             Some((name, rest)) => {
-                push_reference(name, text);
+                push_reference(name, &mut text);
                 text.push_str(rest);
             }
             None => text.extend(["&", part]),
         }
     }
+    text
 }
 
 fn push_reference(name: &str, text: &mut String) {
