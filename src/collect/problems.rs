@@ -1,5 +1,6 @@
 //! What went wrong while finding and reading.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::search::{self, Search};
@@ -159,7 +160,7 @@ impl Review<'_> {
             .repo
             .tree
             .folders
-            .iter()
+            .par_iter()
             .filter(|folder| !folder.path.is_empty());
         let files = below_root.filter_map(|folder| Some(folder.file(settings::FILE_NAME)?.path()));
         let paths: Vec<_> = files.filter(|path| !self.repo.is_excluded(path)).collect();
