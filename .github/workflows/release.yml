@@ -43,6 +43,7 @@ jobs:
       - run: |
           rustup update --no-self-update stable
           rustup target add "$TARGET"
+          rustup component add llvm-tools
           release/build "$TARGET"
           python release/notices.py "$TARGET" "binaries/notices-$TARGET.txt"
         shell: bash
