@@ -80,7 +80,7 @@ impl Placer<'_> {
     }
 }
 
-/// Colour codes are no part of a name.
+/// Colour codes are not part of a name.
 fn clean_names(suite: &mut Suite) {
     if let Cow::Owned(scope) = text::clean(&suite.scope) {
         suite.scope = scope;

@@ -145,7 +145,7 @@ fn versions(packages: &[&Package]) -> String {
     versions.collect::<Vec<_>>().join(", ")
 }
 
-/// Qualifiers come and go with the tool's version, so they are no change.
+/// Qualifiers come and go with the tool's version, so they do not count as a change.
 fn missing_from<'a, 'b>(
     listed: impl Iterator<Item = &'b Package>,
     packages: &'a [Package],

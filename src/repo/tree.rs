@@ -150,7 +150,7 @@ impl Folder {
     }
 }
 
-/// A file that the walk saw. So it exists, is no link, and lies inside the root.
+/// A file that the walk saw. So it exists, is not a link, and lies inside the root.
 #[derive(Clone, Copy)]
 pub struct File<'a> {
     pub(super) folder: &'a Folder,

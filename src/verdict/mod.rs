@@ -116,7 +116,7 @@ impl Verdict {
 
     /// Why a run that did not pass exits with 0.
     pub fn excuse(&self) -> Option<Excuse> {
-        // A fault of debrief's own is no outcome of the tests, which is all that `fail-on` is about.
+        // A fault of debrief's own is not an outcome of the tests, and `fail-on` is only about those.
         if matches!(self.errors.last(), Some(Problem::OutputUnwritten { .. })) {
             return None;
         }

@@ -162,7 +162,7 @@ fn plain_block(fields: &str) -> Option<(Block, &str)> {
 fn no_block(line: &str) -> Rejection {
     reject::malformed(
         "as a Go cover profile",
-        format_args!("{line:?} is no whole block"),
+        format_args!("{line:?} is not a whole block"),
     )
 }
 

@@ -79,7 +79,7 @@ impl Json<'_> {
         self.members(Container::Object, read)
     }
 
-    /// The same, for an object that is no report without the keys `required`.
+    /// The same, for an object that must have the keys `required`.
     pub fn object_with(
         &mut self,
         required: &[&str],

@@ -38,7 +38,7 @@ pub const TESTNG_COPY: &str = "org.testng.reporters";
 /// How far into a file its writer signs it.
 const SIGNATURE_BYTES: usize = 1_000;
 
-/// Writers whose `classname` is no class.
+/// Writers whose `classname` is not a class.
 #[derive(Clone, Copy, PartialEq)]
 enum Dialect {
     /// `name` is the id, and `classname` the source file.
