@@ -56,7 +56,7 @@ pub enum ReportLimit {
     #[error("100 nested levels")]
     Nesting,
     #[error("4,000,000 measured lines")]
-    MarkedLines,
+    MeasuredLines,
     #[error("16,000,000 branches and functions")]
     Points,
     #[error("1,000,000 source files")]

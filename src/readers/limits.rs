@@ -14,7 +14,7 @@ pub const fn most(limit: ReportLimit) -> usize {
         ReportLimit::Utf16Bytes => 256 << 20,
         ReportLimit::RecordBytes => 400 << 20,
         ReportLimit::Nesting => 100,
-        ReportLimit::MarkedLines => 4_000_000,
+        ReportLimit::MeasuredLines => 4_000_000,
         ReportLimit::Points => 16_000_000,
         ReportLimit::SourceFiles | ReportLimit::Packages => 1_000_000,
         ReportLimit::Cases => 5_000_000,

@@ -14,7 +14,7 @@ use crate::readers::reject::Result;
 pub const TYPICAL_LINES: usize = 512;
 /// A file takes about as much memory as this many marks.
 const MARKS_PER_FILE: usize = 16;
-const MARKS_WORTH_MERGING: usize = limits::most(ReportLimit::MarkedLines);
+const MARKS_WORTH_MERGING: usize = limits::most(ReportLimit::MeasuredLines);
 
 #[derive(Default)]
 pub struct Files {
@@ -65,7 +65,7 @@ impl Files {
             .files
             .iter()
             .map(|file| file.lines.len() + file.ignored.len());
-        limits::check(ReportLimit::MarkedLines, lines.sum())?;
+        limits::check(ReportLimit::MeasuredLines, lines.sum())?;
         limits::check(ReportLimit::Points, self.files.iter().map(points).sum())?;
         limits::check(ReportLimit::SourceFiles, self.files.len())
     }
@@ -114,6 +114,9 @@ mod tests {
     fn only_distinct_lines_count_against_the_limit() {
         assert!(report_of(|nth| (nth % 2).to_string()).is_ok());
         let refusal = report_of(|nth| nth.to_string()).err();
-        assert_eq!(refusal, Some(Rejection::TooLarge(ReportLimit::MarkedLines)));
+        assert_eq!(
+            refusal,
+            Some(Rejection::TooLarge(ReportLimit::MeasuredLines))
+        );
     }
 }

@@ -76,7 +76,7 @@ impl Profile {
             }
         }
         // A profile repeats each block for each test package.
-        if self.added > limits::most(ReportLimit::MarkedLines) {
+        if self.added > limits::most(ReportLimit::MeasuredLines) {
             self.drop_repeats()?;
         }
         limits::check(ReportLimit::SourceFiles, self.blocks.len())
@@ -94,7 +94,7 @@ impl Profile {
         });
         let (distinct, spelled_out) = sizes.reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
         limits::check(
-            ReportLimit::MarkedLines,
+            ReportLimit::MeasuredLines,
             distinct.max(spelled_out / MAX_OVERLAP),
         )
     }

@@ -20,7 +20,7 @@ pub const FORMAT: Format = Format {
 };
 
 /// In one record, repeats included.
-const MAX_STATED_LINES: usize = 4 * limits::most(ReportLimit::MarkedLines);
+const MAX_STATED_LINES: usize = 4 * limits::most(ReportLimit::MeasuredLines);
 
 fn recognises(head: &Head) -> bool {
     if head.text.starts_with(['{', '[', '<']) {
@@ -130,7 +130,7 @@ impl Record {
         }
         // One record may be a whole large file, with no chance to merge its repeats.
         if self.lines.len() > MAX_STATED_LINES {
-            return Err(Rejection::TooLarge(ReportLimit::MarkedLines));
+            return Err(Rejection::TooLarge(ReportLimit::MeasuredLines));
         }
         Ok(())
     }

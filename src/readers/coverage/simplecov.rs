@@ -66,7 +66,7 @@ fn read_file(record: &mut Record, files: &mut Vec<FileCoverage>) -> Result<()> {
     } else {
         file = record.parse()?;
     }
-    limits::check(ReportLimit::MarkedLines, file.lines.marked())?;
+    limits::check(ReportLimit::MeasuredLines, file.lines.marked())?;
     files.push(FileCoverage {
         path: record.key.as_str().into(),
         lines: Marks::take(&mut file.lines.counted),
@@ -139,7 +139,7 @@ impl<'de> Visitor<'de> for Lines {
             number += 1;
             match count {
                 Count::NotMeasured => {}
-                _ if self.marked() > limits::most(ReportLimit::MarkedLines) => {}
+                _ if self.marked() > limits::most(ReportLimit::MeasuredLines) => {}
                 Count::Hits(hits) => self.counted.push(Line { number, hits }),
                 Count::Ignored => self.ignored.push(number),
             }
