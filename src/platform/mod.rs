@@ -61,7 +61,8 @@ impl<'a> Platform<'a> {
             )
         };
         std::thread::scope(|scope| {
-            // A thread of its own, so that the waiting takes no worker from the reading.
+            // A thread of its own, so that the waiting takes no worker from the reading. It must not
+            // use rayon: with one core, the only worker is this thread, which waits for it below.
             let fetching = self
                 .session
                 .as_ref()
