@@ -30,6 +30,8 @@ mod prepare;
 pub mod readers;
 mod repo;
 mod secrets;
+#[cfg(test)]
+mod seeded;
 pub mod settings;
 mod stored;
 mod text;

@@ -147,7 +147,6 @@ fn end_of_line(text: &str, offset: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
@@ -181,7 +180,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config { cases: 32, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(crate::seeded::cases(32))]
 
         #[test]
         fn any_excerpt_is_bounded_and_has_only_whole_words(

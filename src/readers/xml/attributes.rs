@@ -78,7 +78,6 @@ fn find(bytes: &[u8], start: usize, wanted: u8) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
@@ -105,7 +104,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config { cases: 2_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(crate::seeded::cases(2_000))]
 
         #[test]
         fn it_takes_and_refuses_what_quick_xml_does(

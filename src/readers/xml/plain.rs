@@ -73,7 +73,6 @@ fn has_open_quote(bytes: &[u8]) -> bool {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
     use quick_xml::events::Event;
 
     use super::*;
@@ -88,7 +87,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config { cases: 5_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(crate::seeded::cases(5_000))]
 
         #[test]
         fn quotes_are_counted_right_beside_any_byte(
