@@ -62,6 +62,7 @@ impl<'a> Platform<'a> {
         };
         std::thread::scope(|scope| {
             // A thread of its own, so that the waiting takes no worker from the reading. It must not
+            // use rayon: on one core the only worker is this thread, which will wait for it. It must not
             // use rayon: with one core, the only worker is this thread, which waits for it below.
             let fetching = self
                 .session

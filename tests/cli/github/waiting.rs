@@ -24,6 +24,16 @@ fn a_pull_request_with_a_baseline_and_a_comment_waits_five_round_trips() {
 }
 
 #[test]
+fn a_runner_with_one_core_gets_its_diff_and_its_baseline() {
+    let server = server();
+    server.run(&testing(green()), &Step::push('1'));
+    let step = step().in_run(101).with("RAYON_NUM_THREADS", "1");
+    let finished = server.run(&testing(red()), &step);
+    assert_eq!(finished.run.failure("change"), "new");
+    assert_eq!(finished.run.ratio("patch"), [1, 2]);
+}
+
+#[test]
 fn with_the_page_it_waits_seven() {
     let server = server();
     server.run(&testing(green()), &Step::push('1'));
