@@ -10,7 +10,7 @@ use super::words::words;
 /// Shorter strings occur by chance, and longer ones are no reason to read.
 const TERM_BYTES: std::ops::RangeInclusive<usize> = 3..=60;
 /// Of an edit's strings and names, only so many are looked for in the failures.
-const MAX_TERMS: usize = 8;
+const MAX_TERMS: usize = 16;
 
 pub struct Candidate<'a> {
     pub edit: &'a Edit<'a>,
@@ -29,16 +29,22 @@ impl<'a> Candidate<'a> {
         ranking: &Ranking<'a>,
         signals: &Signals<'a>,
     ) -> Option<Self> {
-        let program = signals.program;
-        let lines = program.lines_in(edit.path, *edit.lines.start(), *edit.lines.end());
-        let lines: Vec<_> = lines.filter(|line| signals.is_ranked(*line)).collect();
+        let lines = ranked_lines(edit, signals);
         let lift = |line: &LineId| ranking.lift(*line);
         let line = *lines
             .iter()
             .rev()
             .max_by(|a, b| lift(a).total_cmp(&lift(b)))?;
-        let mean = lines.iter().map(lift).sum::<f64>() / lines.len() as f64;
-        let own = strongest(removed(edit, signals).chain(brought(edit, signals)));
+        let mut mean = lines.iter().map(lift).sum::<f64>() / lines.len() as f64;
+        let own = unbound(edit, signals)
+            .chain(missed(edit, signals))
+            .chain(removed(edit, signals))
+            .chain(brought(edit, signals));
+        let own = strongest(own);
+        if own.is_some_and(|tie| matches!(tie.kind, Kind::Unbound(_))) {
+            // No failure points to the place where a definition used to be.
+            mean = mean.max(1.0);
+        }
         let own_lift = own.map_or(1.0, |tie| f64::from(tie.points).exp());
         Some(Self {
             edit,
@@ -64,6 +70,21 @@ impl<'a> Candidate<'a> {
     }
 }
 
+/// Those of an edit. If it has none, the nearest on either side stand for it.
+fn ranked_lines(edit: &Edit, signals: &Signals) -> Vec<LineId> {
+    let between = |first, last| {
+        let lines = signals.program.lines_in(edit.path, first, last);
+        lines.filter(|line| signals.is_ranked(*line))
+    };
+    let own: Vec<_> = between(*edit.lines.start(), *edit.lines.end()).collect();
+    if !own.is_empty() {
+        return own;
+    }
+    let before = between(0, *edit.lines.start()).next_back();
+    let after = between(*edit.lines.end(), u32::MAX).next();
+    before.into_iter().chain(after).collect()
+}
+
 /// For each failure, from 0 to 1: how far it has a tie.
 fn shares(kind: Kind, signals: &Signals) -> Vec<f32> {
     let each = |has: &dyn Fn(&Symptoms) -> bool| {
@@ -76,6 +97,7 @@ fn shares(kind: Kind, signals: &Signals) -> Vec<f32> {
         Kind::Title(_, part) => each(&|failure| failure.title.contains(part)),
         Kind::Test(word) => each(&|failure| failure.uses.contains_key(&word)),
         Kind::Message(word) => each(&|failure| failure.message.contains(&word)),
+        Kind::Unbound(name) => each(&|failure| failure.cites(name)),
         Kind::Missed(term) => each(&|failure| failure.misses(term)),
         Kind::Removed(word) => each(&|failure| failure.uses.contains_key(&word)),
         Kind::Brought(term) => each(&|failure| failure.found(term)),
@@ -103,27 +125,32 @@ fn weight_in_run(signals: &Signals, has: impl Fn(&Symptoms) -> bool) -> f32 {
     shares.map(|(_, share)| share).sum::<f32>().sqrt()
 }
 
-/// Strings that the edit takes away, and names that are gone from the product with it.
-fn removed<'a>(edit: &'a Edit, signals: &Signals) -> impl Iterator<Item = Tie<'a>> {
-    let program = signals.program;
-    let is_gone = |name: &&str| {
-        program
-            .word(name)
-            .is_none_or(|word| program.words[word].product_lines == 0)
-    };
-    let gone = edit.lost_names.iter().copied().filter(is_gone);
-    let terms = edit.lost.iter().copied().chain(gone).filter(is_term);
-    terms.take(MAX_TERMS).flat_map(move |term| {
+fn unbound<'a>(edit: &'a Edit, signals: &Signals) -> impl Iterator<Item = Tie<'a>> {
+    edit.unbound.iter().take(MAX_TERMS).map(|name| Tie {
+        points: ties::UNBOUND_NAME * weight_in_run(signals, |failure| failure.cites(name)),
+        kind: Kind::Unbound(name),
+    })
+}
+
+fn missed<'a>(edit: &'a Edit, signals: &Signals) -> impl Iterator<Item = Tie<'a>> {
+    let terms = edit.lost.iter().copied().filter(is_term);
+    terms.take(MAX_TERMS).map(|term| {
         let missed = weight_in_run(signals, |failure| failure.misses(term));
-        let by_message = Tie {
+        Tie {
             points: ties::REMOVED_TERM * missed * rarity(term, signals),
             kind: Kind::Missed(term),
-        };
-        let by_test = program.word(term).map(|word| Tie {
-            points: ties::REMOVED_TERM * signals.test_scores[word].powi(2),
-            kind: Kind::Removed(word),
-        });
-        std::iter::once(by_message).chain(by_test)
+        }
+    })
+}
+
+fn removed<'a>(edit: &'a Edit, signals: &Signals) -> impl Iterator<Item = Tie<'a>> {
+    let program = signals.program;
+    let names = edit.lost_names.iter().copied().filter(is_term);
+    names.filter_map(|name| program.word(name)).map(|word| Tie {
+        points: ties::REMOVED_TERM
+            * signals.test_scores[word].powi(2)
+            * program.words[word].rarity(),
+        kind: Kind::Removed(word),
     })
 }
 

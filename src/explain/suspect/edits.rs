@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::code::Code;
 use super::words::{Words, strings, words};
+use crate::grammar::definition::defined_name;
 use crate::grammar::nesting::split_outside;
-use crate::model::{DiffLine, Hunk, LineKind};
+use crate::model::{ChangedFile, DiffLine, Hunk, LineKind};
 use crate::text::cut;
 
 /// Neighbouring changed lines. A hunk can hold several, in different functions.
@@ -19,6 +20,8 @@ pub struct Edit<'a> {
     pub lost: Words<'a>,
     /// The words that it takes away.
     pub lost_names: Words<'a>,
+    /// Those of them that it no longer defines, assigns or imports.
+    pub unbound: Words<'a>,
     code: &'a Code,
 }
 
@@ -37,7 +40,19 @@ impl Edit<'_> {
     }
 }
 
-pub fn of_hunk<'a>(hunk: &'a Hunk, code: &'a Code) -> Vec<Edit<'a>> {
+/// The edits of each hunk that has any.
+pub fn of_file<'a>(file: &'a ChangedFile, code: &'a Code) -> impl Iterator<Item = Vec<Edit<'a>>> {
+    let added = file.lines().filter(|line| line.kind == LineKind::Added);
+    let rebound: Words = added.flat_map(|line| bound_names(line.text)).collect();
+    let hunks = file
+        .hunks
+        .iter()
+        .map(move |hunk| of_hunk(hunk, code, &rebound));
+    hunks.filter(|edits| !edits.is_empty())
+}
+
+/// A name in `rebound` has only moved within the file.
+fn of_hunk<'a>(hunk: &'a Hunk, code: &'a Code, rebound: &Words) -> Vec<Edit<'a>> {
     let lines: Vec<_> = hunk.lines().collect();
     let runs = lines.split(|line| line.kind == LineKind::Context);
     let mut edits = Vec::new();
@@ -61,7 +76,8 @@ pub fn of_hunk<'a>(hunk: &'a Hunk, code: &'a Code) -> Vec<Edit<'a>> {
         }
         let old_strings = strings_of(&removed);
         let lost = &old_strings - &strings_of(&added);
-        let lost_names = &words_of(&removed) - &words_of(&added);
+        let mut lost_names = &words_of(&removed) - &words_of(&added);
+        lost_names.retain(|name| !rebound.contains(name));
         let first_edit = edits.len();
         let edit = |added: &[DiffLine<'a>], lines: RangeInclusive<u32>| Edit {
             path: &code.path,
@@ -73,6 +89,7 @@ pub fn of_hunk<'a>(hunk: &'a Hunk, code: &'a Code) -> Vec<Edit<'a>> {
                 .collect(),
             lost: Words::new(),
             lost_names: Words::new(),
+            unbound: Words::new(),
             code,
         };
         if let ([], [first, ..]) = (&added[..], &removed[..]) {
@@ -90,10 +107,29 @@ pub fn of_hunk<'a>(hunk: &'a Hunk, code: &'a Code) -> Vec<Edit<'a>> {
         }
         if let Some(edit) = edits.get_mut(first_edit) {
             edit.lost = lost;
+            let bound = removed.iter().flat_map(|line| bound_names(line.text));
+            edit.unbound = bound.filter(|name| lost_names.contains(name)).collect();
             edit.lost_names = lost_names;
         }
     }
     edits
+}
+
+/// The names that a line brings into being: all of an import or a signature, or those left of an assignment.
+fn bound_names(line: &str) -> impl Iterator<Item = &str> {
+    const OPENINGS: &[&str] = &[
+        "import", "from", "use", "using", "def", "class", "func", "function", "fn", "export",
+        "public", "pub", "async",
+    ];
+    let is_declaration = words(line)
+        .next()
+        .is_some_and(|word| OPENINGS.contains(&word));
+    let names = match cut(line, " = ").or_else(|| cut(line, " := ")) {
+        _ if is_declaration => line,
+        Some((target, _)) => target,
+        None => defined_name(line, &[]).unwrap_or_default(),
+    };
+    words(names)
 }
 
 fn strings_of<'a>(lines: &[DiffLine<'a>]) -> Words<'a> {

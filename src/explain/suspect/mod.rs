@@ -128,8 +128,7 @@ fn edits_by_hunk<'a>(files: &'a [Code], diff: &'a Diff) -> Vec<Vec<Edit<'a>>> {
     let mut hunks = Vec::new();
     for code in files {
         if let Some(file) = diff.files.get(&code.path) {
-            let edits = file.hunks.iter().map(|hunk| edits::of_hunk(hunk, code));
-            hunks.extend(edits.filter(|edits| !edits.is_empty()));
+            hunks.extend(edits::of_file(file, code));
         }
     }
     hunks

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::program::{LineId, Program, WordId};
 use super::words::{holds, name_parts, words};
 use crate::explain::location::Spot;
+use crate::grammar::definition::is_word_part;
 use crate::model::{Explanation, ID_SEPARATOR, Location};
 
 /// How many lines above the statement that failed are taken to prepare it.
@@ -62,6 +63,19 @@ impl Symptoms<'_> {
         } else {
             holds(self.expected, term) && !holds(self.observed, term)
         }
+    }
+
+    /// Whether its error has a word as a name, and not as prose: `no attribute 'tax'`, `tax is not defined`.
+    pub fn cites(&self, name: &str) -> bool {
+        let is_cited = |(at, _)| {
+            let (before, rest) = self.observed.split_at(at);
+            let after = &rest[name.len()..];
+            !before.ends_with(is_word_part)
+                && (after.starts_with(['\'', '"', '`', '('])
+                    || after.starts_with(" is not defined")
+                    || after.starts_with(" is not a "))
+        };
+        self.expected.is_empty() && self.observed.match_indices(name).any(is_cited)
     }
 
     /// Whether it observed a term that it did not expect.

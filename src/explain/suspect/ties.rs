@@ -13,6 +13,7 @@ pub const WORD_OF_TITLE: f32 = 2.6;
 pub const WORD_OF_TEST: f32 = 1.7;
 pub const WORD_OF_MESSAGE: f32 = 2.4;
 // These are of an edit, and no line alone has them.
+pub const UNBOUND_NAME: f32 = 8.0;
 pub const REMOVED_TERM: f32 = 6.0;
 pub const BROUGHT_STRING: f32 = 2.5;
 
@@ -33,9 +34,11 @@ pub enum Kind<'a> {
     Test(WordId),
     /// Their messages turn on the word.
     Message(WordId),
-    /// The edit takes away a string or a name that they expected, or that their errors name.
+    /// The edit takes away the definition of a name that their errors cite.
+    Unbound(&'a str),
+    /// It takes away a string that they expected, or that their errors have.
     Missed(&'a str),
-    /// It takes away one that the failing tests use.
+    /// It takes away a word that the failing tests use.
     Removed(WordId),
     /// It brings a string that they observed.
     Brought(&'a str),

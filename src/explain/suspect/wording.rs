@@ -50,6 +50,9 @@ impl<'a> Reasons<'a> {
                 InStack::Function => format!("changes `{name}`, in which the test fails"),
             },
             Kind::Reached(_) => match self.entry(failure).map(text) {
+                Some(entry) if entry == name && self.has_namesake() => {
+                    format!("changes `{name}`, a name that this test uses")
+                }
                 Some(entry) if entry == name => format!("changes `{name}`, which this test uses"),
                 Some(entry) => {
                     format!("changes `{name}`, which this test may reach through `{entry}`")
@@ -72,13 +75,23 @@ impl<'a> Reasons<'a> {
                 "changes a line with `{}`, which the failure names",
                 text(word)
             ),
+            Kind::Unbound(name) => format!("removes `{name}`, which the failure names"),
             Kind::Missed(term) if failure.expected.is_empty() => {
                 format!("removes `{term}`, which the failure names")
             }
             Kind::Missed(term) => format!("removes `{term}`, which the test expects"),
             Kind::Removed(word) => format!("removes `{}`, which this test uses", text(word)),
+            Kind::Brought(term) if failure.expected.is_empty() => {
+                format!("brings `{term}`, which the failure names")
+            }
             Kind::Brought(term) => format!("brings `{term}`, which the test observed"),
         }
+    }
+
+    fn has_namesake(&self) -> bool {
+        let program = self.signals.program;
+        self.definition
+            .is_some_and(|id| program.words[program.definitions[id].name].definitions > 1)
     }
 
     /// The name in the test's own code by which it gets to the suspect most directly.

@@ -117,6 +117,34 @@ fn the_line_that_throws_outweighs_what_the_test_calls() {
 }
 
 #[test]
+fn a_removed_definition_outweighs_the_line_that_misses_it() {
+    let error = fail(
+        "test_weight",
+        "tests/test_parcel.py:2: in t\nparcel.py:5: in w\nE   NameError: name 'DIVISOR' is not defined",
+    );
+    let removal = "@@ -2 +1,0 @@\n-DIVISOR = 6000\n".to_owned();
+    let run = run(&[error], &[removal, weight_edit()]);
+    assert_eq!(
+        [run.failure("suspect"), run.failure("suspectReason")],
+        ["parcel.py:1", "removes `DIVISOR`, which the failure names"]
+    );
+}
+
+#[test]
+fn a_definition_that_only_moved_is_not_removed() {
+    let error = fail(
+        "test_weight",
+        "tests/test_parcel.py:2: in t\nE   KeyError: 'RATE'",
+    );
+    let moved = "@@ -0,0 +1 @@\n+RATE = 3\n@@ -5 +5,0 @@\n-RATE = 3\n".to_owned();
+    assert!(
+        !run(&[error], &[moved])
+            .failure("suspectReason")
+            .starts_with("removes")
+    );
+}
+
+#[test]
 fn two_bugs_have_two_suspects() {
     let failures = [
         assertion("test_weight", 2, "10 == 12"),
