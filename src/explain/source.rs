@@ -194,7 +194,7 @@ impl Source {
             let code = self.uncommented(line);
             let indent = indent_of(line);
             // These go on with a line above that is indented as they are.
-            let continues = code == "{" || code.starts_with(')');
+            let continues = code == "{" || code == "where" || code.starts_with(')');
             let is_closed =
                 |(_, outer): &mut (u32, usize)| *outer > indent || (*outer == indent && !continues);
             if !code.is_empty() {

@@ -17,6 +17,8 @@ const STEPS: usize = 6;
 const CALL_WEIGHT: f32 = 0.7;
 /// Of a function within another, which may be handed on and not called by its name.
 const LOCAL_WEIGHT: f32 = 0.95;
+/// Of a function in an object, for whoever gets that object and does not name the function.
+const PROPERTY_WEIGHT: f32 = 0.5;
 /// Of a method that the language calls for whoever uses its type: a constructor, an operator.
 const IMPLICIT_WEIGHT: f32 = 0.7;
 
@@ -117,11 +119,20 @@ fn edges(program: &Program, names: &FxHashMap<WordId, usize>) -> Vec<Edge> {
     let mut edges = Vec::new();
     let mut add = |from, to, weight| edges.push(Edge { from, to, weight });
     for (id, definition) in program.definitions.iter().enumerate() {
-        if let Some(host) = definition.host {
-            add(host, id, LOCAL_WEIGHT);
-            continue;
-        }
         let name = &program.words[definition.name];
+        // `total: (cart) => {` and `total(cart) {`, in an object.
+        let is_property = program.lines[definition.line]
+            .text
+            .strip_prefix(name.text)
+            .is_some_and(|rest| rest.starts_with([':', '(']) || rest.starts_with(" ("));
+        match definition.host {
+            Some(host) if is_property => add(host, id, PROPERTY_WEIGHT),
+            Some(host) => {
+                add(host, id, LOCAL_WEIGHT);
+                continue;
+            }
+            None => {}
+        }
         // A name that many types define, such as `get`, says little about which of them is meant.
         add(
             names[&definition.name],

@@ -13,8 +13,9 @@ const NEAR_LINES: usize = 2;
 const FIRST_LINES_OF_BLOCK: usize = 5;
 /// So that a run's best score of one kind does not count in full if it is next to nothing.
 const FAINT_SCORE: f32 = 0.05;
-/// Where less code than this was read, the rest is taken to be above suspicion.
+/// A handful of lines makes no average. It is filled up to so many, with the points of a usual line.
 const MIN_LINES: usize = 100;
+const USUAL_POINTS: f64 = 4.0;
 /// Shorter words occur by chance.
 const MIN_WORD_BYTES: usize = 2;
 
@@ -57,12 +58,13 @@ impl<'a> Ranking<'a> {
                 .collect()
         };
         let ties: Vec<Vec<Tie>> = (0..program.lines.len()).map(of_line).collect();
-        let ranked: Vec<_> = signals
+        let mut ranked: Vec<_> = signals
             .product_lines()
             .map(|line| suspicion(&ties[line]))
             .collect();
+        ranked.resize(ranked.len().max(MIN_LINES), USUAL_POINTS.exp());
         Self {
-            mean_suspicion: ranked.iter().sum::<f64>() / ranked.len().max(MIN_LINES) as f64,
+            mean_suspicion: ranked.iter().sum::<f64>() / ranked.len() as f64,
             ties,
         }
     }
