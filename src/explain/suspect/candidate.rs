@@ -62,8 +62,8 @@ impl<'a> Candidate<'a> {
     pub fn ties_by_failure(&self, signals: &Signals) -> Vec<Vec<Tie<'a>>> {
         let mut by_failure = vec![Vec::new(); signals.failures.len()];
         for tie in &self.ties {
-            for (own, share) in by_failure.iter_mut().zip(shares(tie.kind, signals)) {
-                own.push(tie.times(share));
+            for (own, points) in by_failure.iter_mut().zip(points_by_failure(tie, signals)) {
+                own.push(Tie { points, ..*tie });
             }
         }
         by_failure
@@ -85,15 +85,24 @@ fn ranked_lines(edit: &Edit, signals: &Signals) -> Vec<LineId> {
     before.into_iter().chain(after).collect()
 }
 
-/// For each failure, from 0 to 1: how far it has a tie.
-fn shares(kind: Kind, signals: &Signals) -> Vec<f32> {
+fn points_by_failure(tie: &Tie, signals: &Signals) -> Vec<f32> {
+    let failures = signals.failures;
     let each = |has: &dyn Fn(&Symptoms) -> bool| {
-        let failures = signals.failures.iter();
-        failures.map(|failure| f32::from(has(failure))).collect()
+        let points = |failure| if has(failure) { tie.points } else { 0.0 };
+        failures.iter().map(points).collect()
     };
-    match kind {
-        Kind::Stack(line) => each(&|failure| failure.stack.contains_key(&line)),
-        Kind::Reached(definition) => signals.calls.shares(definition, signals.failures.len()),
+    match tie.kind {
+        // A stack counts in full for its own failure, however many others the run has.
+        Kind::Stack(line) => {
+            let roles = failures.iter().map(|failure| failure.stack.get(&line));
+            roles
+                .map(|role| role.map_or(0.0, |role| ties::of_stack(*role)))
+                .collect()
+        }
+        Kind::Reached(definition) => {
+            let shares = signals.calls.shares(definition, failures.len());
+            shares.iter().map(|share| share * tie.points).collect()
+        }
         Kind::Title(_, part) => each(&|failure| failure.title.contains(part)),
         Kind::Test(word) => each(&|failure| failure.uses.contains_key(&word)),
         Kind::Message(word) => each(&|failure| failure.message.contains(&word)),

@@ -14,7 +14,7 @@ const HUNKS_EXPONENT: f64 = 0.75;
 /// How many times the lift of a rival it needs.
 const MIN_LEAD: f64 = 2.0;
 /// A failure is claimed if it has this share of the points of the failure that has the most.
-const MIN_SUPPORT: f32 = 0.5;
+const MIN_SUPPORT: f32 = 0.6;
 const MAX_SUSPECTS: usize = 3;
 
 pub struct Choice<'a> {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::calls::Calls;
 use super::program::{LineId, Program, WordId};
 use super::spectrum::{Passing, Titles};
-use super::symptoms::{InStack, Symptoms};
+use super::symptoms::Symptoms;
 use super::ties::{self, Kind, Tie, strongest};
 
 /// A word counts for the lines so near to it, and for the first few in the block that it opens.
@@ -166,16 +166,11 @@ impl<'a> Signals<'a> {
         let mut ties: ByLine = vec![None; self.program.lines.len()];
         for (failure, share) in self.shares() {
             for (line, role) in &failure.stack {
-                let points = match role {
-                    InStack::Failing | InStack::Call => ties::LINE_IN_STACK,
-                    InStack::Block => ties::BLOCK_OF_FAILING_LINE,
-                    InStack::Function => ties::FUNCTION_OF_FAILING_LINE,
-                };
                 let tie = ties[*line].get_or_insert(Tie {
                     points: 0.0,
                     kind: Kind::Stack(*line),
                 });
-                tie.points += share * points;
+                tie.points += share * ties::of_stack(*role);
             }
         }
         ties

@@ -1,18 +1,19 @@
 //! What can tie a line of code to a run's failures, and how much each kind of tie counts.
 
 use super::program::{DefinitionId, LineId, WordId};
+use super::symptoms::InStack;
 
 // The most points that each kind of tie can give. A point makes a line e times as suspicious. They
 // were fitted to bugs at known lines, by conditional logistic regression.
-pub const LINE_IN_STACK: f32 = 5.8;
-pub const BLOCK_OF_FAILING_LINE: f32 = 5.2;
-pub const FUNCTION_OF_FAILING_LINE: f32 = 2.8;
+const LINE_IN_STACK: f32 = 5.8;
+const BLOCK_OF_FAILING_LINE: f32 = 5.2;
+const FUNCTION_OF_FAILING_LINE: f32 = 2.8;
 pub const REACHED: f32 = 5.1;
 pub const CALLED_FROM_SUSPICIOUS_LINE: f32 = 1.4;
 pub const WORD_OF_TITLE: f32 = 2.6;
 pub const WORD_OF_TEST: f32 = 1.7;
 pub const WORD_OF_MESSAGE: f32 = 2.4;
-// These are of an edit, and no line alone has them.
+// These are of an edit, and no line alone has them. They are set by how seldom harmless edits do.
 pub const UNBOUND_NAME: f32 = 8.0;
 pub const REMOVED_TERM: f32 = 6.0;
 pub const BROUGHT_STRING: f32 = 2.5;
@@ -50,6 +51,14 @@ impl Tie<'_> {
             points: self.points * factor,
             ..self
         }
+    }
+}
+
+pub fn of_stack(role: InStack) -> f32 {
+    match role {
+        InStack::Failing | InStack::Call => LINE_IN_STACK,
+        InStack::Block => BLOCK_OF_FAILING_LINE,
+        InStack::Function => FUNCTION_OF_FAILING_LINE,
     }
 }
 
