@@ -134,8 +134,9 @@ fn hidden_difference(sides: &Sides) -> Option<&'static str> {
         return None;
     }
     if is_shortened(expected) || is_shortened(observed) {
-        return (expected == observed)
-            .then_some("The runner shortened both values, and they differ in what it left out.");
+        return (expected == observed).then_some(
+            "The runner shortened both values, and what is left is alike. Print them in full.",
+        );
     }
     let unspaced = |side: &'_ str| {
         side.chars()

@@ -6,6 +6,9 @@ use crate::text::indent_of;
 const EXPECTED: &[&str] = &["expected", "want", "wanted", "snapshot", "exp"];
 const OBSERVED: &[&str] = &["received", "actual", "got", "have", "found"];
 
+/// The sign of lines that the runner left out.
+const SKIPPED: char = '.';
+
 pub fn sides(text: &str) -> Option<Sides> {
     // go-cmp pads with no-break spaces at random, to keep people from parsing it.
     let text = text.replace('\u{A0}', " ");
@@ -77,13 +80,12 @@ pub fn read(lines: &[&str], expected_sign: char) -> Option<Sides> {
     let mut marked = Vec::new();
     for line in lines.iter().skip_while(|line| line.trim().is_empty()) {
         let trimmed = line.trim();
-        let is_guide = trimmed.starts_with("@@")
-            || trimmed.starts_with("\\ No newline")
-            || trimmed == "^"
-            || trimmed == "...";
+        let is_guide =
+            trimmed.starts_with("@@") || trimmed.starts_with("\\ No newline") || trimmed == "^";
         match line.get(column..).unwrap_or_default().chars().next() {
             _ if is_guide => {}
             Some('?') => {}
+            _ if trimmed == "..." => marked.push((SKIPPED, "")),
             _ if trimmed.is_empty() => marked.push((' ', "")),
             Some(sign @ ('+' | '-' | ' ' | '\t')) if indent_of(line) >= column => {
                 marked.push((sign, &line[column + 1..]))
@@ -97,10 +99,14 @@ pub fn read(lines: &[&str], expected_sign: char) -> Option<Sides> {
         .map(|(_, text)| indent_of(text))
         .min()?;
     let without = |other: char| {
-        let lines = marked
-            .iter()
-            .filter(|(sign, _)| *sign != other)
-            .map(|(_, text)| text.get(shared_indent..).unwrap_or_default());
+        let lines =
+            marked
+                .iter()
+                .filter(|(sign, _)| *sign != other)
+                .map(|(sign, text)| match *sign {
+                    SKIPPED => "…",
+                    _ => text.get(shared_indent..).unwrap_or_default(),
+                });
         lines
             .collect::<Vec<_>>()
             .join("\n")

@@ -122,8 +122,10 @@ pub fn keywords(line: &str) -> Option<Sides> {
     let opens_clause = |(at, _): &(usize, usize)| lower[..*at].trim_end().ends_with([',', ';']);
     let after = find_word(&lower, OBSERVED, rest.clone())
         .or_else(|| find_word(&lower, WEAKLY_OBSERVED, rest).filter(opens_clause));
+    // After a label, as in `Range: = 1`, the word is part of a value.
+    let has_subject = |(at, _): &(usize, usize)| !lower[..*at].trim_end().ends_with(':');
     let before = find_word(&lower, OBSERVED, 0..expected_at)
-        .or_else(|| find_word(&lower, WEAKLY_OBSERVED, 0..expected_at));
+        .or_else(|| find_word(&lower, WEAKLY_OBSERVED, 0..expected_at).filter(has_subject));
     let (subject, expected, observed) = match (before, after) {
         (Some((at, end)), _) if after.is_none() || lower[at..].starts_with("got") => {
             (&line[..at], &line[expected_end..], &line[end..expected_at])

@@ -156,6 +156,15 @@ pub const RULES: &[Rule] = &[
         ),
     },
     Rule {
+        pattern: "the {_}validation function is expected to return {_} caught error: {o}",
+        gives: Gives::Throws("an error that the test's function accepts", "{o}"),
+        example: (
+            "The validation function is expected to return \"true\". Received false\n\nCaught error:\n\nError: no",
+            "an error that the test's function accepts",
+            "Error: no",
+        ),
+    },
+    Rule {
         pattern: "the error is expected to be an instance of {e}. received {o}",
         gives: Gives::Throws("to throw {e}", "{o}"),
         example: (

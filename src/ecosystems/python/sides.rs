@@ -5,7 +5,7 @@ use crate::grammar::definition::is_word_part;
 use crate::grammar::nesting::{split_outside, unwrapped};
 use crate::grammar::operands::{Operands, arguments};
 use crate::grammar::{Message, Sides, capture, diff, first_match};
-use crate::text::{cut, first_line};
+use crate::text::{cut, dedent, first_line};
 
 const OPERATORS: &[&str] = &[
     " == ", " != ", " not in ", " in ", " is not ", " is ", " <= ", " >= ", " < ", " > ",
@@ -18,6 +18,12 @@ const LITERAL_WORDS: &[&str] = &[
 pub fn sides(message: &Message) -> Option<Sides> {
     let body = message.body;
     let source = message.statement.or_else(|| quoted_statement(message.raw));
+    // `assert False, "why"` compares nothing.
+    if source.is_some_and(|source| {
+        source.starts_with("assert False,") || source.starts_with("assert 0,")
+    }) {
+        return None;
+    }
     if let Some(assertion) = body
         .lines()
         .find_map(|line| line.trim_start().strip_prefix("assert "))
@@ -210,11 +216,21 @@ fn differing_parts(body: &str) -> Option<(String, String)> {
         let (left, right): (Vec<_>, Vec<_>) = items.map(|(left, _, right)| (left, right)).unzip();
         (!left.is_empty()).then(|| (left.join(", "), right.join(", ")))
     };
+    // Unequal objects can print alike.
+    let unchanged = || {
+        let whole = dedent(
+            lines[full?..]
+                .iter()
+                .copied()
+                .take_while(|line| line.starts_with("    ")),
+        );
+        (first_marked.is_none() && !whole.is_empty()).then(|| (whole.clone(), whole))
+    };
     if body.contains("Full output truncated") {
         let (left, right) = by_items().or_else(by_diff)?;
         Some((format!("{left} …"), format!("{right} …")))
     } else {
-        by_diff().or_else(by_items)
+        by_diff().or_else(by_items).or_else(unchanged)
     }
 }
 
