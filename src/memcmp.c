@@ -9,7 +9,7 @@
 int __real_memcmp(const void *left, const void *right, size_t length);
 
 int __wrap_memcmp(const void *left, const void *right, size_t length) {
-  if (length == 0) {
+  if (length == 0 || left == right) {
     return 0;
   }
   // Most comparisons end at the first byte.
