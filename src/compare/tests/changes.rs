@@ -20,7 +20,7 @@ struct Tests<'a>(BTreeSet<(&'a str, &'a str, Option<&'a str>)>);
 
 impl<'a> Tests<'a> {
     fn add<Source>(&mut self, record: &'a Record<Source>) -> bool {
-        self.0.insert((&record.id, record.component, record.file))
+        self.0.insert((record.id, record.component, record.file))
     }
 
     fn ids(self) -> Vec<String> {
@@ -148,13 +148,13 @@ struct Survivors<'a> {
 
 impl<'a> Survivors<'a> {
     fn new(pairing: &'a Pairing) -> Self {
-        let gone = pairing.gone.iter().map(|old| (old.component, &*old.id));
-        let unpaired = gone.chain(pairing.added.iter().map(|new| (new.component, &*new.id)));
+        let gone = pairing.gone.iter().map(|old| (old.component, old.id));
+        let unpaired = gone.chain(pairing.added.iter().map(|new| (new.component, new.id)));
         let mut paired: FxHashMap<_, _> = unpaired.map(|test| (test, Vec::new())).collect();
         let in_pairs = pairing.pairs.iter().map(|(_, new, _)| *new);
         if !paired.is_empty() {
             for new in in_pairs.clone() {
-                if let Some(records) = paired.get_mut(&(new.component, &*new.id)) {
+                if let Some(records) = paired.get_mut(&(new.component, new.id)) {
                     records.push(new);
                 }
             }
@@ -171,7 +171,7 @@ impl<'a> Survivors<'a> {
         Self {
             paired,
             failing: failing
-                .map(|new| (new.component, &*new.id, new.file))
+                .map(|new| (new.component, new.id, new.file))
                 .collect(),
             legs: legs
                 .into_iter()
@@ -186,14 +186,14 @@ impl<'a> Survivors<'a> {
 
     /// A record of the same test that has a partner in the baseline.
     fn paired<Source>(&self, record: &Record<Source>) -> Option<&'a New<'a>> {
-        let namesakes = self.paired.get(&(record.component, &*record.id))?;
+        let namesakes = self.paired.get(&(record.component, record.id))?;
         let is_same_file = |new: &&New| new.file.zip(record.file).is_none_or(|(a, b)| a == b);
         namesakes.iter().copied().find(is_same_file)
     }
 
     /// On any leg.
     fn fails(&self, new: &New) -> bool {
-        self.failing.contains(&(new.component, &*new.id, new.file))
+        self.failing.contains(&(new.component, new.id, new.file))
     }
 
     fn has_leg(&self, leg: Leg) -> bool {

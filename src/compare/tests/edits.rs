@@ -102,7 +102,7 @@ impl<'a> TestEdits<'a> {
     pub fn new_ids(&self, old: &Old) -> impl Iterator<Item = String> {
         self.of(old)
             .into_iter()
-            .flat_map(|edited| edited.names().new_ids(&old.id))
+            .flat_map(|edited| edited.names().new_ids(old.id))
     }
 
     fn of(&self, old: &Old) -> Option<&Edited<'a>> {

@@ -38,9 +38,10 @@ pub fn compare(
 ) -> Compared {
     let is_compared = |suite: &StoredSuite| !left_aside(&suite.component);
     let has_legs = baseline.suites.iter().any(|suite| suite.leg.is_some());
+    let ids = record::Ids::of_run(evidence);
     let (mut old, new) = rayon::join(
         || record::of_baseline(baseline, is_compared),
-        || record::of_run(evidence, failures, has_legs),
+        || record::of_run(evidence, &ids, failures, has_legs),
     );
     record::restore_blanked_ids(&mut old, &new);
     let edits = TestEdits::new(diff, repo);

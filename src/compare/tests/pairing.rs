@@ -86,7 +86,7 @@ pub fn pair<'a>(old: &'a [Old<'a>], new: &'a [New<'a>], edits: &TestEdits) -> Pa
 type Test<'a> = (&'a str, Option<&'a str>, &'a str);
 
 fn test_in<'a, Source>(record: &'a Record<'a, Source>, file: Option<&'a str>) -> Test<'a> {
-    (record.component, file, &record.id)
+    (record.component, file, record.id)
 }
 
 impl<'a> Pairing<'a> {
@@ -157,15 +157,15 @@ impl<'a> Pairing<'a> {
         );
         self.pass(
             Likeness::Moved,
-            |old| edits.may_have_moved(old).then_some(&old.id),
-            |new| Some(&new.id),
+            |old| edits.may_have_moved(old).then_some(old.id),
+            |new| Some(new.id),
         );
         self.pass(
             Likeness::Moved,
             |old| edits.may_have_moved(old).then(|| old.name()),
             |new| Some(new.name()),
         );
-        let new_ids: FxHashSet<_> = self.added.iter().map(|new| &*new.id).collect();
+        let new_ids: FxHashSet<_> = self.added.iter().map(|new| new.id).collect();
         self.pass(
             Likeness::Moved,
             |old| {

@@ -29,11 +29,11 @@ pub fn of_failures(
         .chain(&pairing.gone);
     let failed_before: FxHashSet<_> = olds
         .filter(|old| old.outcome == Outcome::Fail)
-        .map(|old| (old.component, old.file, &*old.id))
+        .map(|old| (old.component, old.file, old.id))
         .collect();
-    let unpaired = pairing.gone.iter().map(|old| (old.component, &*old.id));
+    let unpaired = pairing.gone.iter().map(|old| (old.component, old.id));
     let unpaired: FxHashSet<_> = unpaired
-        .chain(pairing.added.iter().map(|new| (new.component, &*new.id)))
+        .chain(pairing.added.iter().map(|new| (new.component, new.id)))
         .collect();
     let has_same_reports = has_same_reports(evidence, baseline);
 
@@ -44,14 +44,14 @@ pub fn of_failures(
         Some((old, Likeness::Same | Likeness::Followed)) if old.outcome == Outcome::Fail => {
             // With no stored legs, the order of a test's records tells them apart only if they are the same.
             let is_leg_proven = old.leg.is_some()
-                || (has_same_reports && !unpaired.contains(&(new.component, &*new.id)));
+                || (has_same_reports && !unpaired.contains(&(new.component, new.id)));
             match kind_of(old, baseline).zip(explanation.kind.as_ref().map(ToString::to_string)) {
                 Some((before, now)) if before != now => Precedent::OtherKind { before, now },
                 Some(_) if is_leg_proven => Precedent::Same,
                 _ => Precedent::Unproven,
             }
         }
-        _ if failed_before.contains(&(new.component, new.file, &*new.id)) => Precedent::Elsewhere,
+        _ if failed_before.contains(&(new.component, new.file, new.id)) => Precedent::Elsewhere,
         _ => Precedent::None,
     };
 

@@ -1,11 +1,10 @@
 //! One side of the comparison: each record of each test, whether stored or of this run.
 
-use std::borrow::Cow;
-
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{
-    Case, CaseId, Digest, Evidence, Failure, ID_SEPARATOR, Outcome, StoredCase, StoredSuite,
+    Case, CaseId, Digest, Evidence, Failure, ID_SEPARATOR, Outcome, StoredCase, StoredSuite, Suite,
 };
 use crate::stored::Baseline;
 
@@ -17,7 +16,7 @@ pub struct Record<'a, Source> {
     pub component: &'a str,
     /// As `sourceFile` has it: for a failure, its stack may tell what its report does not.
     pub file: Option<&'a str>,
-    pub id: Cow<'a, str>,
+    pub id: &'a str,
     /// `None` where the baseline did not store it.
     pub leg: Option<Leg<'a>>,
     pub outcome: Outcome,
@@ -80,7 +79,7 @@ pub fn of_baseline<'a>(
             let record = Record {
                 component: &suite.component,
                 file: suite.file.as_deref(),
-                id: Cow::from(&*case.id),
+                id: &case.id,
                 leg,
                 outcome: case.status,
                 source: InBaseline { suite, case },
@@ -91,7 +90,49 @@ pub fn of_baseline<'a>(
     without_machine_names(records)
 }
 
-pub fn of_run<'a>(evidence: &'a Evidence, failures: &'a [Failure], has_legs: bool) -> Vec<New<'a>> {
+/// The ids of one suite's cases, in one allocation.
+pub struct Ids {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl Ids {
+    /// For each suite.
+    pub fn of_run(evidence: &Evidence) -> Vec<Self> {
+        let suites = evidence.suites.par_iter();
+        suites
+            .map_init(String::new, |id, placed| Self::of(&placed.suite, id))
+            .collect()
+    }
+
+    /// `id` is room to write each in.
+    fn of(suite: &Suite, id: &mut String) -> Self {
+        let names: usize = suite.cases.iter().map(|case| case.name.len()).sum();
+        let starts = suite.cases.len() * (suite.scope.len() + ID_SEPARATOR.len());
+        let mut text = String::with_capacity(starts + names);
+        let ends = suite.cases.iter().map(|case| {
+            suite.write_id(case, id);
+            text.push_str(id);
+            text.len()
+        });
+        Self {
+            ends: ends.collect(),
+            text,
+        }
+    }
+
+    fn get(&self, case: usize) -> &str {
+        let start = case.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.text[start..self.ends[case]]
+    }
+}
+
+pub fn of_run<'a>(
+    evidence: &'a Evidence,
+    ids: &'a [Ids],
+    failures: &'a [Failure],
+    has_legs: bool,
+) -> Vec<New<'a>> {
     let files_from_stacks: FxHashMap<_, _> = failures
         .iter()
         .filter_map(|failure| Some((failure.case, failure.explanation.test_file.as_deref()?)))
@@ -113,7 +154,7 @@ pub fn of_run<'a>(evidence: &'a Evidence, failures: &'a [Failure], has_legs: boo
             let record = Record {
                 component: &placed.component,
                 file: from_stack.or(placed.file()),
-                id: placed.suite.id(case).into(),
+                id: ids[suite].get(at),
                 leg,
                 outcome: case.outcome,
                 source: InRun { id, case },
@@ -131,11 +172,11 @@ pub fn restore_blanked_ids<'a>(old: &mut [Old<'a>], new: &[New<'a>]) {
         if let Some(digest) = record.source.case.digest {
             let by_digest = || {
                 new.iter()
-                    .map(|new| (Digest::of(&new.id), &new.id))
+                    .map(|new| (Digest::of(new.id), new.id))
                     .collect::<FxHashMap<_, _>>()
             };
             if let Some(id) = ids.get_or_insert_with(by_digest).get(&digest) {
-                record.id.clone_from(id);
+                record.id = id;
             }
         }
     }
@@ -169,7 +210,7 @@ fn without_machine_names<Source>(mut records: Vec<Record<Source>>) -> Vec<Record
     for record in &records {
         if let Some(Leg { report, host }) = record.leg
             && with_several_hosts.contains(report)
-            && *hosts_of_tests.entry((report, &*record.id)).or_insert(host) != host
+            && *hosts_of_tests.entry((report, record.id)).or_insert(host) != host
         {
             with_projects.insert(report);
         }

@@ -28,7 +28,7 @@ pub fn slowdowns(pairing: &Pairing) -> Vec<Slowdown> {
     let timed = passes.filter_map(|(old, new, _)| {
         Some(Timed {
             case: new.source.id,
-            id: &new.id,
+            id: new.id,
             usual: f64::from(old.source.case.millis?) / MILLIS_PER_SECOND,
             now: new.source.case.seconds?.into(),
         })
