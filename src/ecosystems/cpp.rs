@@ -66,7 +66,7 @@ fn frame(line: &str) -> Option<Frame<'_>> {
 }
 
 const LITERAL_WORDS: &[&str] = &[
-    "true", "false", "nullptr", "NULL", "std", "string", "vector", "int", "u", "L",
+    "true", "false", "nullptr", "NULL", "std", "string", "vector", "int",
 ];
 
 const SIGNS: &[Sign] = &[

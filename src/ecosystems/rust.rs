@@ -91,8 +91,6 @@ const LITERAL_WORDS: &[&str] = &[
     "to_string",
     "to_owned",
     "into",
-    "b",
-    "r",
 ];
 
 const SIGNS: &[Sign] = &[

@@ -57,7 +57,7 @@ fn is_literal(source: &str, literal_words: &[&str]) -> bool {
     let mut code = String::new();
     // What is left without the strings must be numbers, punctuation and constructors.
     while let Some(at) = rest.find(['"', '\'']) {
-        code.extend([&rest[..at], " "]);
+        code.extend([without_string_prefix(&rest[..at]), " "]);
         // The search starts at the quote, which is no separator, so it always moves on.
         rest = split_outside(&rest[at..], &[",", ")", "]", "}", ":", ".", " "])
             .map_or("", |(string, ..)| &rest[at + string.len()..]);
@@ -68,6 +68,11 @@ fn is_literal(source: &str, literal_words: &[&str]) -> bool {
     };
     let words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
     !source.is_empty() && words.filter(|word| !word.is_empty()).all(is_constant)
+}
+
+/// The letters that touch a quote, as in `b"tea"`, are part of the string. Elsewhere, `b` is a variable.
+fn without_string_prefix(before_quote: &str) -> &str {
+    before_quote.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '#')
 }
 
 /// The first two arguments of the first call in `statement` that follows `name`.
@@ -104,5 +109,13 @@ mod tests {
         assert_eq!(expected("Some(\"a, b\")", "==", "label"), "L");
         assert_eq!(expected("expected_total", "==", "total"), "L");
         assert_eq!(expected("5", ">", "count()"), "< L");
+    }
+
+    #[test]
+    fn a_letter_is_a_prefix_only_before_a_quote() {
+        assert_eq!(expected("b'tea'", "==", "label"), "L");
+        assert_eq!(expected("r#\"tea\"#", "==", "label"), "L");
+        assert_eq!(expected("r[0]", "==", "date(2011, 2, 1)"), "R");
+        assert_eq!(expected("b['tea']", "==", "label"), "R");
     }
 }

@@ -12,7 +12,7 @@ const OPERATORS: &[&str] = &[
 ];
 
 const LITERAL_WORDS: &[&str] = &[
-    "True", "False", "None", "approx", "pytest", "Decimal", "int", "b", "r", "u",
+    "True", "False", "None", "approx", "pytest", "Decimal", "int",
 ];
 
 pub fn sides(message: &Message) -> Option<Sides> {
