@@ -5,7 +5,7 @@ use super::ecosystem::Ecosystem;
 use super::layout::Layout;
 use super::runner::Runner;
 use crate::grammar::frame::place;
-use crate::grammar::nesting::unwrapped;
+use crate::grammar::nesting::{split_outside, unwrapped};
 use crate::grammar::operands::{Operands, arguments};
 use crate::grammar::{
     Frame, Gives, Message, Rule, Sides, Sign, Trouble, Unwrapped, capture, diff, first_match,
@@ -222,7 +222,12 @@ fn sides(message: &Message) -> Option<Sides> {
     let body = wrong_panic(message.output).unwrap_or(message.body);
     let source = message.statement;
     let Some((operator, _)) = capture(first_line(body), "assertion {_}left {e} right{_}") else {
-        return first_match(body, RULES).map(|sides| sides.map(|side| side.trim_end_matches(',')));
+        // A project's own macro may open as `assert!` does, and go on with values in place of a condition.
+        let is_own_macro = first_line(body).starts_with("assertion failed: ")
+            && split_outside(first_line(body), &["`"]).is_some();
+        return first_match(body, RULES)
+            .filter(|_| !is_own_macro)
+            .map(|sides| sides.map(|side| side.trim_end_matches(',')));
     };
     let operand = |label| {
         labelled::value(body, &[label])

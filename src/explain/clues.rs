@@ -118,11 +118,16 @@ fn unused_lines<'a>(diagnosis: &'a Diagnosis, sides: &Sides) -> Vec<&'a str> {
     let lines = lines
         .filter(|(nth, _)| *nth > 0 || sides.pattern.is_none())
         .map(|(_, line)| line);
-    lines
+    let mut unused: Vec<_> = lines
         .filter(|line| line.contains(char::is_alphabetic) && !is_used(line))
         .filter(|line| !labelled::is_side(line) && !is_stock(diagnosis, line))
         .take(MAX_NOTES + 1)
-        .collect()
+        .collect();
+    // A label alone, such as `Caught error:`, says nothing.
+    if unused.len() <= MAX_NOTES {
+        unused.pop_if(|line| line.ends_with(':') && !body.starts_with(*line));
+    }
+    unused
 }
 
 fn is_stock(diagnosis: &Diagnosis, line: &str) -> bool {

@@ -269,6 +269,14 @@ fn the_words_of_the_test_are_kept_beside_the_values() {
             "--- FAIL: TestA\n    a_test.go:9: Total(gift) = 3, want 4",
             "Total(gift)",
         ),
+        (
+            "E   assert [1, 2, 3, ...] == [1, 2, 3, ...]\nE     At index 7 diff: 3 != 4",
+            "These are the items at index 7.",
+        ),
+        (
+            "E   AssertionError: Tuples differ: (1,) != (1, 2)\nE   \nE   Second tuple contains 1 additional elements.\nE   First extra element 1:\nE   2\n\na.py:1: AssertionError",
+            "Second tuple contains 1 additional elements.",
+        ),
     ];
     let run = read("a.xml", junit(&notes.map(|(text, _)| fail(text, text))));
     for (nth, (text, note)) in notes.into_iter().enumerate() {

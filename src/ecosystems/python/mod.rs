@@ -1,5 +1,6 @@
 //! Python: pytest, unittest and unittest.mock.
 
+mod difference;
 mod files;
 mod phrases;
 mod rules;

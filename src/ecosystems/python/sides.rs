@@ -1,11 +1,12 @@
 //! The two sides of a Python assertion.
 
+use super::difference::differing_parts;
 use super::rules::{RULES, UNITTEST_RULES};
 use crate::grammar::definition::is_word_part;
-use crate::grammar::nesting::{split_outside, unwrapped};
+use crate::grammar::nesting::{Nesting, split_outside, unwrapped};
 use crate::grammar::operands::{Operands, arguments};
 use crate::grammar::{Message, Sides, capture, diff, first_match};
-use crate::text::{cut, dedent, first_line};
+use crate::text::{cut, first_line};
 
 const OPERATORS: &[&str] = &[
     " == ", " != ", " not in ", " in ", " is not ", " is ", " <= ", " >= ", " < ", " > ",
@@ -37,7 +38,7 @@ pub fn sides(message: &Message) -> Option<Sides> {
         return Some(sides);
     }
     if body.is_empty() {
-        return helper_assert(source?, message.raw);
+        return helper_assert(source?, message.raw).or_else(|| plain_assert(message.raw));
     }
     let is_python = message.is_native || message.raw.contains(".py");
     let may_be_unittest =
@@ -114,22 +115,26 @@ fn rewritten_assert(assertion: &str, message: &Message, source: Option<&str>) ->
         .and_then(|condition| split_outside(condition, &[operator]))
         .map(|(left, _, right)| (left, right));
     let is_cut = operator == " == " && [left, right].iter().any(|side| side.contains("..."));
-    let whole = if is_cut {
-        // A very long line may not have fitted into the report.
-        differing_parts(message.body).filter(|(left, right)| left != "…" && right != "…")
+    let parts = if is_cut {
+        differing_parts(message.body)
     } else {
         None
     };
-    let (left, right) = whole
+    let (left, right) = parts
         .as_ref()
-        .map_or((left, right), |(left, right)| (left, right));
+        .map_or((left, right), |parts| (&parts.left, &parts.right));
     let operands = Operands {
         left,
         operator,
         right,
         sources,
     };
-    operands.sides(&[LITERAL_WORDS, &row_operands(sources, message.raw)].concat())
+    let mut sides = operands.sides(&[LITERAL_WORDS, &row_operands(sources, message.raw)].concat());
+    let index = parts.and_then(|parts| parts.index);
+    sides
+        .notes
+        .extend(index.map(|index| format!("These are the items at index {index}.")));
+    sides
 }
 
 /// The operands that are just a column of the test's `parametrize` table, and so as good as literals.
@@ -178,60 +183,15 @@ fn helper_assert(source: &str, text: &str) -> Option<Sides> {
     Some(operands.sides(LITERAL_WORDS).asserted_by(Some(source)))
 }
 
-/// pytest shortens long operands, and details the difference below. Returns left and right.
-fn differing_parts(body: &str) -> Option<(String, String)> {
-    let lines: Vec<_> = body
-        .lines()
-        .skip_while(|line| !line.trim_start().starts_with("assert "))
-        .skip(1)
-        .collect();
-    let first_marked = lines
-        .iter()
-        .position(|line| line.starts_with("  - ") || line.starts_with("  + "));
-    let full = lines
-        .iter()
-        .position(|line| line.trim_start().starts_with("Full diff:"))
-        .map(|at| at + 1);
-    // A diff of strings has no heading, only context lines before it.
-    let of_strings = first_marked.map(|at| {
-        at - lines[..at]
-            .iter()
-            .rev()
-            .take_while(|line| line.starts_with("    "))
-            .count()
-    });
-    let by_diff = || {
-        diff::read(&lines[full.or(of_strings)?..], '-')
-            .map(|sides| (sides.observed, sides.expected))
-    };
-    let by_items = || {
-        let items = lines.iter().filter_map(|line| {
-            split_outside(
-                line.trim()
-                    .split_once(" diff: ")
-                    .map_or(line.trim(), |(_, rest)| rest),
-                &[" != "],
-            )
-        });
-        let (left, right): (Vec<_>, Vec<_>) = items.map(|(left, _, right)| (left, right)).unzip();
-        (!left.is_empty()).then(|| (left.join(", "), right.join(", ")))
-    };
-    // Unequal objects can print alike.
-    let unchanged = || {
-        let whole = dedent(
-            lines[full?..]
-                .iter()
-                .copied()
-                .take_while(|line| line.starts_with("    ")),
-        );
-        (first_marked.is_none() && !whole.is_empty()).then(|| (whole.clone(), whole))
-    };
-    if body.contains("Full output truncated") {
-        let (left, right) = by_items().or_else(by_diff)?;
-        Some((format!("{left} …"), format!("{right} …")))
-    } else {
-        by_diff().or_else(by_items).or_else(unchanged)
-    }
+/// Outside tests, pytest prints no values. The condition is then all that there is to say.
+fn plain_assert(text: &str) -> Option<Sides> {
+    let condition = quoted_statement(text)?.strip_prefix("assert ")?;
+    let condition = split_outside(condition, &[" #"]).map_or(condition, |(code, ..)| code.trim());
+    let mut nesting = Nesting::default();
+    nesting.feed(condition);
+    let is_whole = nesting.is_closed() && !condition.ends_with('\\');
+    (is_whole && !matches!(condition, "False" | "0"))
+        .then(|| Sides::condition(format!("{condition} to hold"), "False"))
 }
 
 fn unittest(body: &str, source: Option<&str>) -> Option<Sides> {
