@@ -151,7 +151,7 @@ fn hidden_difference(sides: &Sides) -> Option<&'static str> {
     };
     if expected == observed {
         Some(
-            "Both sides print alike, so they differ in type, in identity, or in something that is not printed.",
+            "Both sides print alike. They differ in something that is not printed, such as type or identity, or the code that compares them is wrong.",
         )
     } else if differ_by_rounding(expected, observed) {
         Some("The two differ only by floating-point rounding.")
