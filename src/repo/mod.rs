@@ -192,7 +192,10 @@ impl Repo {
     /// The file that a stack frame or a test names.
     pub fn locate(&self, stated: &str, context: &Context) -> Option<File<'_>> {
         let file = self.resolver().locate(stated, context);
-        log::debug!("{stated} is {}", described(file));
+        // Most frames state the very path, again and again, and that needs no word.
+        if log::log_enabled!(log::Level::Debug) && file.is_none_or(|file| file.path() != stated) {
+            log::debug!("{stated} is {}", described(file));
+        }
         file
     }
 
