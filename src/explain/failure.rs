@@ -15,7 +15,7 @@ use super::shared::SharedTexts;
 use super::shown::Shown;
 use super::stated::Stated;
 use super::thrown::is_assertion;
-use super::{advice, attachments, clues, fingerprint};
+use super::{advice, attachments, clues, fingerprint, signature};
 use crate::ecosystems::Phase;
 use crate::ecosystems::{self, Runner};
 use crate::grammar::Message;
@@ -48,6 +48,7 @@ pub fn explain(
     let kind = raw.kind();
     let mut headline = raw.headline();
     let fingerprint = fingerprint::of(failed, &raw, &kind, &place, &headline);
+    let signature = signature::of(&raw, &kind, &place, &headline);
 
     let blanked_detail = rewritten(failed.detail, |text| secrets.scrubbed(text));
     let statement = place
@@ -103,6 +104,7 @@ pub fn explain(
         suspect: None,
         test_file: place.test_file.map(|file| texts.get(&file.path())),
         fingerprint,
+        signature,
     };
     if let Some(stated) = Stated::read(&detail.text) {
         clues = Clues {

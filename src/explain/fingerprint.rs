@@ -12,7 +12,6 @@ use crate::grammar::Trouble;
 use crate::model::FailureKind;
 use crate::text::hash;
 
-/// With no place, an assertion's message stands for a cause only if it is a sentence of this many words.
 const DISTINCT_MESSAGE_WORDS: usize = 5;
 
 #[derive(Hash)]
@@ -64,9 +63,7 @@ pub fn of(
             test(&failed.case.name)
         }
         (_, FailureKind::Assertion) if frames.is_empty() => {
-            let is_distinct =
-                diagnosis.sides.is_none() && headline.split(' ').count() >= DISTINCT_MESSAGE_WORDS;
-            if is_distinct {
+            if diagnosis.sides.is_none() && is_distinct(headline) {
                 words()
             } else {
                 test(&failed.case.name)
@@ -100,8 +97,13 @@ pub fn of(
     }
 }
 
+/// Whether a message is long enough that two failures do not have it by chance.
+pub fn is_distinct(headline: &str) -> bool {
+    headline.split(' ').count() >= DISTINCT_MESSAGE_WORDS
+}
+
 /// An object's address differs from test to test.
-fn without_addresses(text: &str) -> String {
+pub fn without_addresses(text: &str) -> String {
     let mut parts = text.split("0x");
     let start = parts.next();
     let rest = parts.map(|part| part.trim_start_matches(|c: char| c.is_ascii_hexdigit()));

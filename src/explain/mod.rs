@@ -4,7 +4,7 @@
 //! the engine, and `ecosystems` holds what it knows of each language. One failure goes through:
 //!
 //! ```text
-//! failure_text -> location -> diagnosis -> shown, clues, advice, rerun, fingerprint
+//! failure_text -> location -> diagnosis -> shown, clues, advice, rerun, fingerprint, signature
 //! ```
 
 mod advice;
@@ -20,6 +20,7 @@ mod location;
 mod rerun;
 mod shared;
 mod shown;
+mod signature;
 mod source;
 mod stack;
 mod stated;

@@ -86,6 +86,16 @@ pub struct Explanation {
     pub test_file: Option<Arc<str>>,
     /// Equal for failures with one cause.
     pub fingerprint: u64,
+    pub signature: Option<Signature>,
+}
+
+/// Equal for failures that look alike in a way that seldom comes by chance. They may still have two causes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Signature {
+    /// Of what the observed value gains and loses.
+    Difference(u64),
+    /// Of the message of an error that shows in a test.
+    Error(u64),
 }
 
 /// What else the report knows.

@@ -1,9 +1,9 @@
-//! One entry of a short report: a cause, with any others that have the same suspect.
+//! One entry of a short report: a cause, with any others that have the same suspect or signature.
 
-use super::failures::FailureView;
+use super::failures::{Bond, FailureView};
 use super::headline;
 use super::report::View;
-use crate::model::Cause;
+use crate::model::{Cause, Signature};
 use crate::text::grouped;
 
 #[derive(Clone, Copy)]
@@ -16,10 +16,10 @@ pub struct Entry<'a> {
 impl<'a> Entry<'a> {
     /// The most useful first.
     pub fn all(view: &'a View) -> impl Iterator<Item = Self> + Clone {
-        let suspect = |cause: &Cause| view.first_of(cause).suspect();
+        let bond = |cause: &Cause| Bond::of(cause, &view.failures);
         let entries = view
             .causes
-            .chunk_by(move |a, b| suspect(a).is_some() && suspect(a) == suspect(b));
+            .chunk_by(move |a, b| bond(a).is_some_and(|first| Some(first) == bond(b)));
         entries.map(move |causes| Self { view, causes })
     }
 
@@ -49,10 +49,12 @@ impl<'a> Entry<'a> {
         if let [cause] = self.causes {
             return headline::reach(self.view, cause);
         }
-        let mut tags = vec![format!(
-            "{} failures have this suspect",
-            grouped(self.tests())
-        )];
+        let shared = match Bond::of(&self.causes[0], &self.view.failures) {
+            Some(Bond::Signature(Signature::Difference(_), _)) => "differ in this way",
+            Some(Bond::Signature(Signature::Error(_), _)) => "have this error",
+            _ => "have this suspect",
+        };
+        let mut tags = vec![format!("{} failures {shared}", grouped(self.tests()))];
         tags.extend(self.first().tags());
         tags
     }

@@ -89,6 +89,7 @@ impl Blank for Explanation {
             did_not_load: _,
             two_sided: _,
             fingerprint: _,
+            signature: _,
         } = self;
         for text in [message, expectation, observed] {
             text.blank(secrets);

@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 use super::about::About;
 use super::blank::blank_fields;
 use crate::model::{
-    CaseId, Cause, Explanation, Failure, Flakiness, Location, Precedent, Spread, Standing,
+    CaseId, Cause, Explanation, Failure, Flakiness, Location, Precedent, Signature, Spread,
+    Standing,
 };
 use crate::text::{shorten, some_of};
 use crate::verdict::Quarantined;
@@ -172,8 +173,29 @@ struct Urgency {
     is_untouched: bool,
 }
 
+/// Why several causes stand together.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Bond<'a> {
+    Suspect(&'a Location),
+    /// With the tags, so that a new failure never stands behind an old one that looks like it.
+    Signature(Signature, Vec<String>),
+}
+
+impl<'a> Bond<'a> {
+    pub fn of(cause: &Cause, failures: &'a [FailureView]) -> Option<Self> {
+        let first = &failures[cause.tests[0]];
+        if let Some(suspect) = first.suspect() {
+            return Some(Self::Suspect(suspect));
+        }
+        let signature = first.explanation.signature?;
+        let has_it = |at: &usize| failures[*at].explanation.signature == Some(signature);
+        let is_of_all = cause.tests.iter().all(has_it);
+        is_of_all.then(|| Self::Signature(signature, first.tags()))
+    }
+}
+
 /// Among equally urgent causes, the one that breaks the most tests comes first. Causes with one
-/// suspect stand together.
+/// bond stand together.
 pub fn by_urgency(mut causes: Vec<Cause>, failures: &[FailureView]) -> Vec<Cause> {
     let urgency = |at: &usize| {
         let failure = &failures[*at];
@@ -193,8 +215,8 @@ pub fn by_urgency(mut causes: Vec<Cause>, failures: &[FailureView]) -> Vec<Cause
     let mut placed: Vec<_> = causes
         .into_iter()
         .enumerate()
-        .map(|(place, cause)| match failures[cause.tests[0]].suspect() {
-            Some(suspect) => (*first_places.entry(suspect).or_insert(place), cause),
+        .map(|(place, cause)| match Bond::of(&cause, failures) {
+            Some(bond) => (*first_places.entry(bond).or_insert(place), cause),
             None => (place, cause),
         })
         .collect();

@@ -2,7 +2,7 @@
 
 mod suspects;
 
-use crate::support::reports::{fail, junit};
+use crate::support::reports::{fail, junit, pass};
 use crate::support::{Run, Workspace};
 
 fn headings(stdout: &str) -> Vec<&str> {
@@ -195,4 +195,56 @@ fn a_shared_helper_joins_no_two_bugs() {
     let refusals = [("test_a", "cart.py:8"), ("test_b", "cart.py:9")]
         .map(|(name, caller)| (name, traceback(&[caller, "cart.py:5"], "Refused: no")));
     assert_eq!(entries(&refusals), 2);
+}
+
+#[test]
+fn failures_with_one_difference_share_an_entry_and_stay_two_causes() {
+    let differs = |line: u32, observed: &str, expected: &str| {
+        let frame = format!("tests/test_a.py:{line}");
+        traceback(&[&frame], &format!("assert {observed} == {expected}"))
+    };
+    let run = run(&[
+        ("test_a", differs(5, "{'n': 5, 'note': ''}", "{'n': 5}")),
+        ("test_c", differs(6, "'open'", "'paid'")),
+        ("test_b", differs(9, "{'note': '', 'm': 1}", "{'m': 1}")),
+    ]);
+    assert_eq!(
+        headings(&run.stdout),
+        [
+            "FAIL Cart › test_a (2 failures differ in this way)",
+            "FAIL Cart › test_c"
+        ]
+    );
+    let also = "Cart › test_b: expected {'m': 1}, observed {'note': '', 'm': 1}";
+    assert!(run.stdout.contains(also), "{}", run.stdout);
+    run.shows("tests/test_a.py:5").shows("tests/test_a.py:9");
+}
+
+#[test]
+fn one_error_in_several_tests_shares_an_entry_unless_the_product_throws_it() {
+    let error = "AttributeError: 'NoneType' object has no attribute 'named'";
+    let at = |first, second| {
+        run(&[
+            ("test_a", traceback(&[first], error)),
+            ("test_b", traceback(&[second], error)),
+        ])
+    };
+    assert_eq!(
+        headings(&at("tests/test_a.py:5", "tests/test_a.py:9").stdout),
+        ["FAIL Cart › test_a (2 failures have this error)"]
+    );
+    assert_eq!(headings(&at("cart.py:2", "cart.py:8").stdout).len(), 2);
+}
+
+#[test]
+fn a_new_failure_never_stands_behind_an_old_one_that_looks_like_it() {
+    let unpaid = |name| fail(name, "expected 'open' to equal 'paid'");
+    let workspace = Workspace::with(&[("junit.xml", &junit(&[unpaid("a"), pass("b")]))]);
+    workspace.run(&["--output", "base"]);
+    workspace.file("junit.xml", junit(&[unpaid("a"), unpaid("b")]));
+    assert_eq!(headings(&workspace.run(&[]).stdout).len(), 1);
+    assert_eq!(
+        headings(&workspace.run(&["--baseline", "base"]).stdout),
+        ["FAIL Cart › b (new)", "FAIL Cart › a (already failing)"]
+    );
 }
