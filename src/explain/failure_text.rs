@@ -78,7 +78,8 @@ fn with_summary(mut body: Unwrapped, detail: &Detail) -> Unwrapped {
     }
     let is_repeated = |summary: &str| {
         let mut first_words = summary.split_whitespace().take(TELLING_WORDS);
-        first_words.all(|word| text::contains(&detail.text, word))
+        // node:test escapes the quotes in its summary twice.
+        first_words.all(|word| word.contains("&quot;") || text::contains(&detail.text, word))
     };
     if is_repeated(&detail.message) {
         return body;

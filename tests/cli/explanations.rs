@@ -471,3 +471,24 @@ fn the_operator_of_tape_says_what_was_expected() {
     tape("deepEqual", "{ a: [Object] }", "{ a: [Object] }")
         .shows("The runner shortened both values");
 }
+
+#[test]
+fn an_error_that_names_a_point_of_tape_is_what_was_observed() {
+    let point = "not ok 1 /shop/index.js\n  ---\n    operator: error\n  ...";
+    let run = read("a.tap", format!("TAP version 13\n# loads\n{point}\n1..1\n"));
+    assert_eq!(run.failure("observed"), "/shop/index.js");
+    assert_eq!(run.failure("resolution"), "");
+}
+
+#[test]
+fn the_summary_that_node_escapes_twice_is_not_shown() {
+    let error = r#"The value "42" is no time."#;
+    let case = format!(
+        r#"<testcase name="a"><failure message="{}">Error [ERR_TEST_FAILURE]: {error}
+  cause: Error: {error}
+}}</failure></testcase>"#,
+        error.replace('"', "&amp;quot;")
+    );
+    let run = read("a.xml", junit(&[case]));
+    assert_eq!(run.failure("observed"), format!("Error: {error}"));
+}

@@ -121,9 +121,10 @@ fn select(test: &FailedTest, program: &str, flag: &str, pattern: &str) -> Comman
 
 pub fn phase(test: &FailedTest) -> Option<Phase> {
     const JEST_TITLE: &str = "Test suite failed to run";
-    // Vitest and node:test name the case after the file.
-    let is_file =
-        !test.name.contains(' ') && LAYOUT.extensions.contains(&paths::extension(test.name));
+    // Vitest and node:test name the case after the file. A test inside a suite may be named so too.
+    let is_file = !test.name.contains(' ')
+        && LAYOUT.extensions.contains(&paths::extension(test.name))
+        && ["", "test", test.name].contains(&test.class);
     if is_file || test.class == JEST_TITLE || test.name == JEST_TITLE {
         return Some(Phase::Loading);
     }

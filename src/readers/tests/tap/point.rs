@@ -74,6 +74,11 @@ impl Point {
         }
         if self.case.failed() {
             diagnosis.detail.sides = diagnosis.sides();
+            // tape's `t.fail(error)` and `t.ifError(error)` make the error the point's name.
+            let is_named_by_error = matches!(diagnosis.operator.as_str(), "fail" | "error");
+            if is_named_by_error && diagnosis.detail.message.is_empty() {
+                diagnosis.detail.message = self.case.name.to_string();
+            }
             self.case.detail = Some(Box::new(diagnosis.detail));
         }
     }
