@@ -5,6 +5,8 @@ pub struct Nesting {
     depth: usize,
     quote: Option<u8>,
     previous: u8,
+    /// How many letters and digits came last.
+    word_bytes: usize,
 }
 
 impl Nesting {
@@ -14,16 +16,25 @@ impl Nesting {
             match (self.quote, byte) {
                 (Some(quote), _) if byte == quote && !is_escaped => self.quote = None,
                 (Some(_), _) => {}
-                // An apostrophe within a word opens nothing, unless the word is the `b` of `b'bytes'`.
-                (None, b'\'') if self.previous.is_ascii_alphanumeric() && self.previous != b'b' => {
-                }
+                (None, b'\'') if self.is_in_word() => {}
                 (None, b'"' | b'\'') => self.quote = Some(byte),
                 (None, b'(' | b'[' | b'{') => self.depth += 1,
                 (None, b')' | b']' | b'}') => self.depth = self.depth.saturating_sub(1),
                 _ => {}
             }
             self.previous = if is_escaped { 0 } else { byte };
+            self.word_bytes = if byte.is_ascii_alphanumeric() {
+                self.word_bytes + 1
+            } else {
+                0
+            };
         }
+    }
+
+    /// An apostrophe there opens nothing. A string's prefix, as in `b'tea'` or `rf'{tea}'`, is no word.
+    fn is_in_word(&self) -> bool {
+        let is_prefix = self.word_bytes <= 2 && b"bfru".contains(&self.previous);
+        self.word_bytes > 0 && !is_prefix
     }
 
     pub fn is_closed(&self) -> bool {

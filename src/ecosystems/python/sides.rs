@@ -96,7 +96,8 @@ fn rewritten_assert(assertion: &str, message: &Message, source: Option<&str>) ->
     if let Some(value) = assertion.strip_prefix("not ") {
         return Sides::condition("a false value", value);
     }
-    let Some((left, operator, right)) = split_outside(assertion, OPERATORS) else {
+    let operands = split_outside(assertion, OPERATORS).or_else(|| of_shortened(assertion, source));
+    let Some((left, operator, right)) = operands else {
         return Sides::condition("a true value", assertion);
     };
     let condition = source
@@ -135,6 +136,19 @@ fn rewritten_assert(assertion: &str, message: &Message, source: Option<&str>) ->
         .notes
         .extend(index.map(|index| format!("These are the items at index {index}.")));
     sides
+}
+
+/// Shortening a value can take one quote or bracket of a pair, so that the operator seems to be inside it.
+fn of_shortened<'a>(
+    assertion: &'a str,
+    source: Option<&str>,
+) -> Option<(&'a str, &'static str, &'a str)> {
+    let operator = match source {
+        Some(source) => split_outside(source, OPERATORS)?.1,
+        None => " == ",
+    };
+    let (left, right) = assertion.split_once(operator)?;
+    (left.contains("...") && !right.contains(operator)).then_some((left, operator, right))
 }
 
 /// The operands that are just a column of the test's `parametrize` table, and so as good as literals.
