@@ -103,6 +103,7 @@ fn points_by_failure(tie: &Tie, signals: &Signals) -> Vec<f32> {
             let shares = signals.calls.shares(definition, failures.len());
             shares.iter().map(|share| share * tie.points).collect()
         }
+        Kind::FailingCode(word) => each(&|failure| failure.failing_code.contains(&word)),
         Kind::Title(_, part) => each(&|failure| failure.title.contains(part)),
         Kind::Test(word) => each(&|failure| failure.uses.contains_key(&word)),
         Kind::Message(word) => each(&|failure| failure.message.contains(&word)),
@@ -145,8 +146,15 @@ fn missed<'a>(edit: &'a Edit, signals: &Signals) -> impl Iterator<Item = Tie<'a>
     let terms = edit.lost.iter().copied().filter(is_term);
     terms.take(MAX_TERMS).map(|term| {
         let missed = weight_in_run(signals, |failure| failure.misses(term));
+        let is_whole_value =
+            |failure: &Symptoms| failure.expected.trim_matches(['"', '\'']) == term;
+        let most = if signals.failures.iter().any(is_whole_value) {
+            ties::REMOVED_VALUE
+        } else {
+            ties::REMOVED_TERM
+        };
         Tie {
-            points: ties::REMOVED_TERM * missed * rarity(term, signals),
+            points: most * missed * rarity(term, signals),
             kind: Kind::Missed(term),
         }
     })

@@ -5,10 +5,10 @@
 
 use super::candidate::Candidate;
 use super::ranking::Signals;
-use super::ties::{Tie, strongest};
+use super::ties::{Tie, most_telling};
 
 /// The lift that an edit needs if its hunk is the only one.
-const MIN_LIFT: f64 = 2.2;
+const MIN_LIFT: f64 = 2.0;
 /// How fast that grows with the number of hunks, any of which could fit by chance.
 const HUNKS_EXPONENT: f64 = 0.75;
 /// How many times the lift of a rival it needs.
@@ -95,6 +95,6 @@ fn claimed<'a>(candidate: &Candidate<'a>, signals: &Signals) -> Vec<(usize, Tie<
     let failures = by_failure.into_iter().enumerate();
     failures
         .filter(|(_, ties)| support(ties) >= MIN_SUPPORT * most)
-        .filter_map(|(failure, ties)| Some((failure, strongest(ties)?)))
+        .filter_map(|(failure, ties)| Some((failure, most_telling(&ties)?)))
         .collect()
 }

@@ -1,6 +1,6 @@
 //! How suspicious each line of the product is, whether or not the diff touches it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::Calls;
 use super::program::{LineId, Program, WordId};
@@ -15,7 +15,7 @@ const FIRST_LINES_OF_BLOCK: usize = 5;
 const FAINT_SCORE: f32 = 0.05;
 /// A handful of lines makes no average. It is filled up to so many, with the points of a usual line.
 const MIN_LINES: usize = 100;
-const USUAL_POINTS: f64 = 4.0;
+const USUAL_POINTS: f64 = 3.3;
 /// Shorter words occur by chance.
 const MIN_WORD_BYTES: usize = 2;
 
@@ -43,8 +43,17 @@ impl<'a> Ranking<'a> {
         let by_title = signals.by_title();
         let by_test = signals.by_test();
         let by_caller = signals.by_caller(&by_title, &by_test);
+        let in_failing_code = signals.shares_of_words(|failure| &failure.failing_code);
         let kinds = [
             signals.by_stack(),
+            weighed(
+                signals.by_failing_word(&in_failing_code),
+                ties::WORD_OF_FAILING_CODE,
+            ),
+            weighed(
+                signals.by_failing_name(&in_failing_code),
+                ties::NAMED_BY_FAILING_CODE,
+            ),
             signals.by_reach(),
             weighed(by_caller, ties::CALLED_FROM_SUSPICIOUS_LINE),
             beside_best(by_title, ties::WORD_OF_TITLE),
@@ -85,6 +94,8 @@ fn suspicion(ties: &[Tie]) -> f64 {
 
 /// For each line, its strongest tie of one kind. Until they are weighed, points run from 0 to 1.
 type ByLine<'a> = Vec<Option<Tie<'a>>>;
+
+type Shares = FxHashMap<WordId, f32>;
 
 fn weighed(ties: ByLine, weight: f32) -> ByLine {
     ties.into_iter()
@@ -162,6 +173,18 @@ impl<'a> Signals<'a> {
             .map(move |failure| (failure, failure.weight / total))
     }
 
+    /// The share of the failures' weight that has each word.
+    fn shares_of_words(&self, words: impl Fn(&'a Symptoms<'a>) -> &'a FxHashSet<WordId>) -> Shares {
+        let mut shares = Shares::default();
+        for (failure, share) in self.shares() {
+            for word in words(failure) {
+                *shares.entry(*word).or_default() += share;
+            }
+        }
+        shares
+    }
+
+    /// A line in a quarter of the stacks gets half of the points: most failures of a bug have no stack through it.
     fn by_stack(&self) -> ByLine<'a> {
         let mut ties: ByLine = vec![None; self.program.lines.len()];
         for (failure, share) in self.shares() {
@@ -170,10 +193,35 @@ impl<'a> Signals<'a> {
                     points: 0.0,
                     kind: Kind::Stack(*line),
                 });
-                tie.points += share * ties::of_stack(*role);
+                tie.points += share * ties::of_stack(*role).powi(2);
             }
         }
+        for tie in ties.iter_mut().flatten() {
+            tie.points = tie.points.sqrt();
+        }
         ties
+    }
+
+    /// What the failing code reads was often written elsewhere, under the same name.
+    fn by_failing_word(&self, shares: &Shares) -> ByLine<'a> {
+        self.by_words(|word| {
+            Some(Tie {
+                points: *shares.get(&word)?,
+                kind: Kind::FailingCode(word),
+            })
+        })
+    }
+
+    /// A function that the failing code called has returned, and so is in no stack.
+    fn by_failing_name(&self, shares: &Shares) -> ByLine<'a> {
+        let program = self.program;
+        self.by_line(|line| {
+            let name = program.definitions[program.lines[line].definition?].name;
+            Some(Tie {
+                points: shares.get(&name)? / (program.words[name].definitions as f32).sqrt(),
+                kind: Kind::FailingCode(name),
+            })
+        })
     }
 
     fn by_reach(&self) -> ByLine<'a> {
@@ -234,12 +282,7 @@ impl<'a> Signals<'a> {
     }
 
     fn by_message(&self) -> ByLine<'a> {
-        let mut shares = FxHashMap::<WordId, f32>::default();
-        for (failure, share) in self.shares() {
-            for word in &failure.message {
-                *shares.entry(*word).or_default() += share;
-            }
-        }
+        let shares = self.shares_of_words(|failure| &failure.message);
         self.by_words(|word| {
             Some(Tie {
                 points: *shares.get(&word)?,

@@ -49,6 +49,8 @@ pub struct Symptoms<'a> {
     pub message: FxHashSet<WordId>,
     pub title: FxHashSet<String>,
     pub stack: FxHashMap<LineId, InStack>,
+    /// The words of the product's function in which it fails, up to the line that fails.
+    pub failing_code: FxHashSet<WordId>,
     /// Empty where it has no two sides.
     pub expected: &'a str,
     /// The observed value, or the error.
@@ -113,13 +115,17 @@ fn of_one<'a>(lead: &Lead<'a>, program: &Program) -> Symptoms<'a> {
     let statement = in_stack(lead, program).or_else(|| declaration(lead, name, program));
     let mut uses = statement.map_or_else(FxHashMap::default, |line| uses(line, program));
     uses.extend(known_words(name).into_iter().map(|word| (word, 1.0)));
+    let stack = stack(lead, program);
+    let failing_lines = stack.iter().filter(|(_, role)| **role != InStack::Call);
+    let failing_code = failing_lines.flat_map(|(line, _)| program.words_of(*line));
     Symptoms {
+        failing_code: failing_code.copied().collect(),
         weight: 1.0,
         test: statement.and_then(|line| program.lines[line].routine),
         uses,
         message: &known_words(expected) ^ &known_words(observed),
         title: name_parts(lead.id).collect(),
-        stack: stack(lead, program),
+        stack,
         expected,
         observed,
     }

@@ -49,6 +49,13 @@ impl<'a> Reasons<'a> {
                 }
                 InStack::Function => format!("changes `{name}`, in which the test fails"),
             },
+            Kind::FailingCode(word) if text(word) == name => {
+                format!("changes `{name}`, a name in the function that fails")
+            }
+            Kind::FailingCode(word) => format!(
+                "changes a line with `{}`, which the function that fails has too",
+                text(word)
+            ),
             Kind::Reached(_) => match self.entry(failure).map(text) {
                 Some(entry) if entry == name && self.has_namesake() => {
                     format!("changes `{name}`, a name that this test uses")
