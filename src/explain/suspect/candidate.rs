@@ -1,7 +1,7 @@
 //! An edit, with how suspicious it is and which failures point to it.
 
 use super::edits::Edit;
-use super::program::LineId;
+use super::program::{LineId, WordId};
 use super::ranking::{Ranking, Signals};
 use super::symptoms::Symptoms;
 use super::ties::{self, Kind, Tie, strongest};
@@ -38,7 +38,7 @@ impl<'a> Candidate<'a> {
         let mut mean = lines.iter().map(lift).sum::<f64>() / lines.len() as f64;
         let own = unbound(edit, signals)
             .chain(missed(edit, signals))
-            .chain(removed(edit, signals))
+            .chain(removed(edit, line, signals))
             .chain(brought(edit, signals));
         let own = strongest(own);
         if own.is_some_and(|tie| matches!(tie.kind, Kind::Unbound(_))) {
@@ -136,7 +136,8 @@ fn weight_in_run(signals: &Signals, has: impl Fn(&Symptoms) -> bool) -> f32 {
 }
 
 fn unbound<'a>(edit: &'a Edit, signals: &Signals) -> impl Iterator<Item = Tie<'a>> {
-    edit.unbound.iter().take(MAX_TERMS).map(|name| Tie {
+    let names = edit.unbound.iter().copied().filter(is_term);
+    names.take(MAX_TERMS).map(|name| Tie {
         points: ties::UNBOUND_NAME * weight_in_run(signals, |failure| failure.cites(name)),
         kind: Kind::Unbound(name),
     })
@@ -160,10 +161,23 @@ fn missed<'a>(edit: &'a Edit, signals: &Signals) -> impl Iterator<Item = Tie<'a>
     })
 }
 
-fn removed<'a>(edit: &'a Edit, signals: &Signals) -> impl Iterator<Item = Tie<'a>> {
+/// A word that the function at `line` still has is not removed.
+fn removed<'a>(edit: &'a Edit, line: LineId, signals: &Signals) -> impl Iterator<Item = Tie<'a>> {
     let program = signals.program;
+    let function = program.lines[line]
+        .definition
+        .map(|id| program.definitions[id].line);
+    let is_gone = move |word: &WordId| {
+        let mut body = function
+            .into_iter()
+            .flat_map(|opening| program.block(opening));
+        !body.any(|line| program.words_of(line).contains(word))
+    };
     let names = edit.lost_names.iter().copied().filter(is_term);
-    names.filter_map(|name| program.word(name)).map(|word| Tie {
+    let used = names
+        .filter_map(|name| program.word(name))
+        .filter(|word| signals.test_scores[*word] > 0.0);
+    used.take(MAX_TERMS).filter(is_gone).map(|word| Tie {
         points: ties::REMOVED_TERM
             * signals.test_scores[word].powi(2)
             * program.words[word].rarity(),

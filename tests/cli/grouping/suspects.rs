@@ -222,6 +222,23 @@ fn a_removed_string_that_only_the_failing_test_uses_is_the_reason() {
 }
 
 #[test]
+fn a_word_that_the_function_still_has_is_not_removed() {
+    let hunk = "@@ -6,2 +6 @@\n-    if order < 0: return pay(0)\n     till(order)\n";
+    let run = shop(&[assertion("test_a", 2, "1 == 2")], hunk);
+    assert_eq!(
+        run.failure("suspectReason"),
+        "changes `pay`, which this test uses"
+    );
+}
+
+#[test]
+fn a_name_of_one_letter_is_cited_by_chance() {
+    let error = fail("test_d", "tests/test_parcel.py:8: in t\nE   KeyError: 'a'");
+    let in_ledger = "@@ -100 +100 @@\n-    a = order.stop()\n+    order.step()\n";
+    assert_eq!(shop(&[error], in_ledger).failure("suspect"), "");
+}
+
+#[test]
 fn a_failure_that_cannot_reach_the_suspect_keeps_its_own_entry() {
     let failures = [
         assertion("test_weight", 2, "10 == 12"),
