@@ -90,15 +90,24 @@ fn step(diagnosis: &Diagnosis, runner: Option<&Runner>) -> Option<String> {
         Trouble::NotStarted => {
             "The test never started. Check that its program and its fixtures were built."
         }
-        Trouble::Crash => {
-            "The process died. Rerun it under a debugger or a sanitizer, and check the job's memory limit."
+        Trouble::Crash if was_killed(diagnosis) => {
+            "The process was killed, as happens when memory runs out. Check the job's memory limit."
         }
+        Trouble::Crash => "The process died. Rerun it under a debugger or a sanitizer.",
         Trouble::Race => {
             "The race detector's report has the stacks of both accesses. Only a run with -race shows it again."
         }
         Trouble::UndefinedStep => "Give this step exactly one finished step definition.",
     };
     Some(step.into())
+}
+
+/// By SIGKILL, which no debugger can catch.
+fn was_killed(diagnosis: &Diagnosis) -> bool {
+    let message = text::head(&diagnosis.text.thrown.text, MAX_SEARCHED_BYTES);
+    ["SIGKILL", "signal: killed", "Subprocess killed"]
+        .iter()
+        .any(|phrase| message.contains(phrase))
 }
 
 /// Where a connection was to go: the first `host:port`.

@@ -133,6 +133,7 @@ fn the_resolution_fits_the_kind_of_failure() {
             "could not connect to the service.",
         ),
         ("Segmentation fault", "The process died"),
+        ("process aborted with signal 9 (SIGKILL)", "memory limit"),
         ("", "no message and no output"),
     ];
     let cases: Vec<_> = advice.iter().map(|(text, _)| fail("a", text)).collect();
