@@ -1,7 +1,7 @@
 //! The parts of a JavaScript failure's text: its stack, its causes, and the message inside a runner's wrapping.
 
 use crate::grammar::frame::call;
-use crate::grammar::{Frame, Unwrapped};
+use crate::grammar::{Frame, Unwrapped, capture};
 use crate::text::{cut, dedent, first_line};
 
 /// `at total (src/cart.js:9:27)`, and Vitest's `❯ total src/cart.ts:9:27`.
@@ -37,6 +37,16 @@ pub fn root_cause(text: &str) -> Option<String> {
 pub fn unwrap(text: &str) -> Option<Unwrapped> {
     if text.contains("ERR_TEST_FAILURE]: ") {
         return Some(Unwrapped::new(node_cause(text)));
+    }
+    // Of a file whose process failed, node:test keeps only how it ended.
+    if let Some((code, signal)) = capture(
+        first_line(text),
+        "[error: test failed] {_}exitcode: {e}, signal: {o} }",
+    ) {
+        return Some(Unwrapped::new(match signal.trim_matches('\'') {
+            "null" => format!("exited with code {code}"),
+            signal => format!("exited with signal {signal}"),
+        }));
     }
     // Jasmine gives each difference between two objects a line.
     if text.trim_start_matches("Error: ").starts_with("Expected $") {

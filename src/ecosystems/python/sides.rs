@@ -143,10 +143,8 @@ fn of_shortened<'a>(
     assertion: &'a str,
     source: Option<&str>,
 ) -> Option<(&'a str, &'static str, &'a str)> {
-    let operator = match source {
-        Some(source) => split_outside(source, OPERATORS)?.1,
-        None => " == ",
-    };
+    let in_source = source.and_then(|source| split_outside(source, OPERATORS));
+    let operator = in_source.map_or(" == ", |(_, operator, _)| operator);
     let (left, right) = assertion.split_once(operator)?;
     (left.contains("...") && !right.contains(operator)).then_some((left, operator, right))
 }
