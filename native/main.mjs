@@ -4,7 +4,6 @@
 import { spawnSync } from "node:child_process";
 import { createHash, randomUUID } from "node:crypto";
 import fs from "node:fs";
-import http from "node:http";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -22,6 +21,8 @@ const sha256 = (bytes) => createHash("sha256").update(bytes).digest("hex");
 
 /** @param {string} url */
 async function download(url) {
+  // Loaded only here, since it is slow to load and a cached binary does not need it.
+  const { default: http } = await import("node:http");
   // Without this, fetch ignores HTTPS_PROXY. Early versions of Node 24 lack it.
   http.setGlobalProxyFromEnv?.();
   for (let tries = 1; ; tries++) {
