@@ -2,7 +2,8 @@
 
 use super::edits::Edit;
 use super::program::{LineId, WordId};
-use super::ranking::{Ranking, Signals};
+use super::ranking::Ranking;
+use super::signals::Signals;
 use super::symptoms::Symptoms;
 use super::ties::{self, Kind, Tie, strongest};
 use super::words::words;

@@ -4,7 +4,7 @@
 //! are rivals, and one must lead clearly. Two that claim different failures are two bugs.
 
 use super::candidate::Candidate;
-use super::ranking::Signals;
+use super::signals::Signals;
 use super::ties::{Tie, most_telling};
 
 /// The lift that an edit needs if its hunk is the only one.

@@ -7,7 +7,7 @@
 //! the failures point at code that the diff leaves alone, nothing is named.
 //!
 //! ```text
-//! files -> program -> symptoms -> spectrum, calls -> ranking -> candidate -> choice -> wording
+//! files -> program -> symptoms -> spectrum, calls -> signals -> ranking -> candidate -> choice -> wording
 //! ```
 //!
 //! `docs/explanations.md` has the measurements.
@@ -20,6 +20,7 @@ mod edits;
 mod files;
 mod program;
 mod ranking;
+mod signals;
 mod spectrum;
 mod symptoms;
 mod ties;
@@ -36,7 +37,8 @@ use candidate::Candidate;
 use code::Code;
 use edits::Edit;
 use program::Program;
-use ranking::{Ranking, Signals};
+use ranking::Ranking;
+use signals::Signals;
 use spectrum::{Passing, Titles};
 pub use symptoms::Lead;
 use wording::{Quotable, Reasons};

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::candidate::Candidate;
 use super::program::{DefinitionId, WordId};
-use super::ranking::Signals;
+use super::signals::Signals;
 use super::symptoms::{InStack, Symptoms};
 use super::ties::Kind;
 use crate::model::{DiffLine, Hunk, LineKind};
