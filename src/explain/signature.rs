@@ -16,7 +16,7 @@ use super::diagnosis::Diagnosis;
 use super::fingerprint::{is_distinct, without_addresses};
 use super::location::Place;
 use crate::grammar::Sides;
-use crate::grammar::definition::is_word_part;
+use crate::grammar::definition::{is_word_part, words};
 use crate::model::{FailureKind, Signature};
 use crate::text::hash;
 
@@ -88,8 +88,7 @@ fn differing_parts(sides: &Sides) -> [&str; 2] {
 /// Words, and each other character but white space.
 fn tokens(text: &str) -> impl Iterator<Item = &str> {
     let marks = text.matches(|c: char| !is_word_part(c) && !c.is_whitespace());
-    let words = text.split(|c| !is_word_part(c));
-    words.filter(|word| !word.is_empty()).chain(marks)
+    words(text).chain(marks)
 }
 
 #[cfg(test)]

@@ -87,6 +87,12 @@ pub fn is_word_part(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 
+/// Names and numbers, inside strings too.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_word_part(c))
+        .filter(|word| !word.is_empty())
+}
+
 fn is_word(text: &str) -> bool {
     !text.is_empty() && text.chars().all(is_word_part)
 }

@@ -6,7 +6,7 @@ use super::ranking::Ranking;
 use super::signals::Signals;
 use super::symptoms::Symptoms;
 use super::ties::{self, Kind, Tie, strongest};
-use super::words::words;
+use crate::grammar::definition::words;
 
 /// Shorter strings occur by chance, and longer ones are no reason to read.
 const TERM_BYTES: std::ops::RangeInclusive<usize> = 3..=60;

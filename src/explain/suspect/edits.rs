@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::code::Code;
-use super::words::{Words, strings, words};
-use crate::grammar::definition::defined_name;
+use super::words::{Words, strings};
+use crate::grammar::definition::{defined_name, words};
 use crate::grammar::nesting::split_outside;
 use crate::model::{ChangedFile, DiffLine, Hunk, LineKind};
 use crate::text::cut;

@@ -8,8 +8,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::Code;
-use super::words::words;
-use crate::grammar::definition::{assigned_name, defines_type, receiver};
+use crate::grammar::definition::{assigned_name, defines_type, receiver, words};
 use crate::paths;
 
 pub type LineId = usize;

@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::program::{Program, WordId};
 use super::symptoms::Symptoms;
-use super::words::{name_parts, words};
+use super::words::name_parts;
+use crate::grammar::definition::words;
 use crate::model::{Evidence, Outcome};
 
 /// Among more passing tests than these, an even sample stands for all.

@@ -3,9 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::program::{LineId, Program, WordId};
-use super::words::{holds, name_parts, words};
+use super::words::{holds, name_parts};
 use crate::explain::location::Spot;
-use crate::grammar::definition::is_word_part;
+use crate::grammar::definition::{is_word_part, words};
 use crate::model::{Explanation, ID_SEPARATOR, Location};
 
 /// How many lines above the statement that failed are taken to prepare it.

@@ -10,12 +10,6 @@ const MIN_PART_BYTES: usize = 3;
 
 pub type Words<'a> = BTreeSet<&'a str>;
 
-/// Names and numbers, inside strings too.
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c| !is_word_part(c))
-        .filter(|word| !word.is_empty())
-}
-
 /// What a line's quotes hold.
 pub fn strings(line: &str) -> impl Iterator<Item = &str> {
     let mut rest = line;
