@@ -69,6 +69,16 @@ impl<'a> Signals<'a> {
         })
     }
 
+    /// By its words, each with the share of the failures that have it.
+    fn by_shares(&self, shares: &Shares, kind: fn(WordId) -> Kind<'a>) -> ByLine<'a> {
+        self.by_words(|word| {
+            Some(Tie {
+                points: *shares.get(&word)?,
+                kind: kind(word),
+            })
+        })
+    }
+
     /// A line, and the conditions, loops and keys that it stands under.
     fn with_guards(&self, line: LineId) -> impl Iterator<Item = LineId> {
         let guards = self.program.enclosing(line);
@@ -128,12 +138,7 @@ impl<'a> Signals<'a> {
 
     /// What the failing code reads was often written elsewhere, under the same name.
     pub fn by_failing_word(&self, shares: &Shares) -> ByLine<'a> {
-        self.by_words(|word| {
-            Some(Tie {
-                points: *shares.get(&word)?,
-                kind: Kind::FailingCode(word),
-            })
-        })
+        self.by_shares(shares, Kind::FailingCode)
     }
 
     /// A function that the failing code called has returned, and so is in no stack.
@@ -207,12 +212,7 @@ impl<'a> Signals<'a> {
 
     pub fn by_message(&self) -> ByLine<'a> {
         let shares = self.shares_of_words(|failure| &failure.message);
-        self.by_words(|word| {
-            Some(Tie {
-                points: *shares.get(&word)?,
-                kind: Kind::Message(word),
-            })
-        })
+        self.by_shares(&shares, Kind::Message)
     }
 
     /// A function that few lines call has a share in the words of those lines.
