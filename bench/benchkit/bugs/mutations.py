@@ -39,7 +39,7 @@ def end_of_product(lines: list[str]) -> int:
 
 
 def _code_lines(lines: list[str]) -> Iterator[int]:
-    """Only saves time: a change to anything else would fail no test."""
+    """All but comments, docstrings, imports and the first line of a signature."""
     in_docstring = False
     for index, line in enumerate(lines[: end_of_product(lines)]):
         quotes = line.count('"""')

@@ -16,7 +16,7 @@ class Project(NamedTuple):
     sources: str
     """Globs, separated by spaces."""
     command: str
-    needs: str = ""
+    needs: str
 
     @property
     def label(self) -> str:

@@ -1,4 +1,4 @@
-"""How a release is fetched from each registry, and how its tests are run."""
+"""How a release is fetched from each registry, and what its tests need."""
 
 import json
 import shutil

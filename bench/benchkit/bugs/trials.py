@@ -60,14 +60,14 @@ class Trials:
             if made.kind == "one line":
                 yield made.bugs[0], next(iter(self.ask(made, []).entries()), "")
 
-    def ask(self, made: Run, shown: list[Hunk], *options: str) -> Answer:
+    def ask(self, made: Run, shown: list[Hunk]) -> Answer:
         checkout = self.checkout
         with checkout.having(made.bugs), tempfile.TemporaryDirectory() as folder:
             scratch = Path(folder)
             (checkout.root / REPORT).write_text(made.report)
             (scratch / "diff").write_text(hunks.diff(shown, made.bugs) if shown else "")
             files = [REPORT, f"--diff={scratch / 'diff'}", f"--output={scratch / 'output'}"]
-            command = Command([str(self.debrief), *files, *options], checkout.root, {})
+            command = Command([str(self.debrief), *files], checkout.root, {})
             finished = run(command, scratch)
             evidence = json.loads((scratch / "output" / "evidence.json").read_text())
         return Answer(evidence["failures"], finished.stdout + finished.stderr)
